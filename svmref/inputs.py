@@ -1,6 +1,6 @@
 """From what users pass to exact arrays, with nothing rounded on the way, or an error that names the place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +14,8 @@ from svmref.exact.rationals import Array, Rationals
 MAX_FEATURES = 2**24
 MISSING = ("none", "nan", "snan", "nat", "<na>", "inf", "infinity")  # as the objects print, sign apart
 DENSE_ENOUGH = 2**16  # entries; up to here scipy's overhead costs more than the zeros do
+MAX_DIMENSIONS = 2  # of any input
+PLAIN_TYPES = {bool, int, float, str, Fraction, np.float64}  # which hold no mask
 
 
 def as_matrix(X: Any, name: str = "X") -> Matrix:
@@ -75,10 +77,31 @@ def _check_shape(shape: tuple[int, ...], name: str) -> None:
         raise TooLarge(f"{name} has {shape[1]:,} features; the limit is {MAX_FEATURES:,}")
 
 
-def _array(values: Any, name: str) -> Array:
-    """An array of the very values given. Left alone, numpy would round integers that sit beside floats."""
-    if np.ma.is_masked(values):
-        raise BadInput(f"{name}{np.argwhere(values.mask)[0].tolist()} is masked; it must have a value")
+def as_array(values: Any, name: str) -> Array:
+    """An array of the very values given, none of which may be masked."""
+    refuse_masked(values, name)
+    array = _unrounded(values, name)
+    if hasattr(values, "columns"):  # a data frame's cells could not be reached before
+        refuse_masked(array, name)
+    return array
+
+
+def refuse_masked(values: Any, name: str, place: tuple[int, ...] = ()) -> None:
+    """numpy drops the masks of whatever it finds inside a list, and takes the values under them."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        index = [*place, *np.argwhere(values.mask)[0].tolist()]
+        raise BadInput(f"{name}{index or ''} is masked; it must have a value")
+    holds_objects = getattr(values, "dtype", None) == np.dtype(object) and np.ndim(values) > 0
+    if len(place) == MAX_DIMENSIONS or not (holds_objects or isinstance(values, Sequence)):
+        return
+    if set(map(type, values)) <= PLAIN_TYPES:
+        return
+    for i, value in enumerate(values):
+        refuse_masked(value, name, (*place, i))
+
+
+def _unrounded(values: Any, name: str) -> Array:
+    """Left alone, numpy would round integers that sit beside floats."""
     if hasattr(values, "columns") and len(values.columns):  # so would a data frame, across its columns
         by_place = getattr(values, "iloc", values)  # pandas allows two columns one name
         columns = [np.asarray(by_place[:, j]) for j in range(len(values.columns))]
@@ -102,7 +125,7 @@ def _is_row(value: Any) -> bool:
 
 
 def _column(values: Any, name: str, length: int) -> Array:
-    array = _array(values, name)
+    array = as_array(values, name)
     if array.shape[1:] not in ((), (1,)) or array.ndim == 0:
         raise BadInput(f"{name} must hold one value for each row, but its shape is {array.shape}")
     if len(array) != length:
@@ -138,7 +161,7 @@ def _numbers(flat: Array, place: Callable[[int], str]) -> Array:
 
 
 def _dense_matrix(X: Any, name: str) -> Matrix:
-    array = _array(X, name)
+    array = as_array(X, name)
     _check_shape(array.shape, name)
     shape = (len(array), array.shape[1] if array.ndim == 2 else 1)
     values = _numbers(array.ravel(), lambda k: f"{name}[{k // shape[1]}, {k % shape[1]}]").reshape(shape)

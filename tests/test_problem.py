@@ -1,6 +1,8 @@
 """Every form of input states the same problem, and bad input is named with its place."""
 
 import math
+import re
+from collections import deque
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -148,3 +150,34 @@ def test_one_vs_one_keeps_row_numbers_and_skips_a_class_with_no_weight():
     solution = svmref.solve(pair.problem)
     assert list(pair.rows) == [2, 3, 4, 5] and list(pair.problem.classes) == [1, 2]
     assert (solution.w[0], solution.b) == (Fraction(2, 3), Fraction(-13, 3))
+
+
+MASKED_X, MASKED_ROW = np.ma.masked_equal(X, 3), np.ma.array([1, 1, 2, 2], mask=[0, 0, 1, 0])
+
+
+@pytest.mark.parametrize(
+    "changes, place",
+    [
+        ({"X": list(MASKED_X)}, "X[3, 0]"),
+        ({"X": tuple(MASKED_X)}, "X[3, 0]"),
+        ({"X": deque(MASKED_X)}, "X[3, 0]"),
+        ({"X": [list(row) for row in MASKED_X]}, "X[3, 0]"),
+        ({"X": np.array([list(row) for row in MASKED_X], dtype=object)}, "X[3, 0]"),
+        ({"X": pd.DataFrame({"a": pd.Series(list(MASKED_ROW), dtype=object)})}, "X[2, 0]"),
+        ({"X": [0, 1, np.ma.array(2, mask=True), 3]}, "X[2]"),
+        ({"y": MASKED_ROW}, "y[2]"),
+        ({"y": list(MASKED_ROW)}, "y[2]"),
+        ({"y": list(MASKED_ROW[:, None])}, "y[2, 0]"),
+        ({"y": ["a", "a", np.ma.masked, "b"]}, "y[2]"),
+        ({"sample_weight": list(MASKED_ROW)}, "sample_weight[2]"),
+        ({"sample_weight": list(MASKED_ROW[:, None])}, "sample_weight[2, 0]"),
+    ],
+)
+def test_a_masked_value_is_never_used(changes, place):
+    with pytest.raises(svmref.BadInput, match=re.escape(f"{place} is masked")):
+        svmref.Problem(**{"X": X, "y": Y, **changes})
+
+
+def test_a_mask_that_hides_nothing_is_accepted():
+    solution = svmref.solve(svmref.Problem(list(np.ma.masked_equal(X, 9)), np.ma.masked_equal(Y, 9)))
+    assert (list(solution.w), solution.b) == ([1, -1], -1)
