@@ -1,5 +1,7 @@
 """From what users pass to exact arrays, with nothing rounded on the way, or an error that names the place."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -48,6 +50,9 @@ def as_labels(y: Any, length: int) -> tuple[Array, Array]:
             f"the labels must have an order, but y[0] is {labels[0]!r} and y[{i}] is {labels[i]!r}"
         ) from None
     codes = np.searchsorted(classes, labels)
+    if all(isinstance(label, str) for label in classes):
+        classes, merged = np.unique(_one_spelling(classes), return_inverse=True)
+        codes = merged[codes]
     if all(isinstance(label, str) and NUMBER.fullmatch(label.strip()) for label in classes):
         values = [to_fraction(label, "a label") for label in classes]
         if len(set(values)) < len(values):
@@ -55,6 +60,18 @@ def as_labels(y: Any, length: int) -> tuple[Array, Array]:
         order = np.array(sorted(range(len(values)), key=values.__getitem__))
         classes, codes = classes[order], order.argsort()[codes]
     return classes, codes
+
+
+def composed(text: str) -> str:
+    """Unicode's normal form C, in which two texts that it deems the same are equal."""
+    return unicodedata.normalize("NFC", text)
+
+
+def _one_spelling(classes: Array) -> Array:
+    """A text given in several normal forms is composed. The others stay equal to the caller's own labels."""
+    spellings = Counter(map(composed, classes))
+    labels = [composed(label) if spellings[composed(label)] > 1 else label for label in classes]
+    return np.array(labels, dtype=object if classes.dtype == object else None)
 
 
 def _plain_labels(labels: Array) -> Array:

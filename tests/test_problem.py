@@ -181,3 +181,15 @@ def test_a_masked_value_is_never_used(changes, place):
 def test_a_mask_that_hides_nothing_is_accepted():
     solution = svmref.solve(svmref.Problem(list(np.ma.masked_equal(X, 9)), np.ma.masked_equal(Y, 9)))
     assert (list(solution.w), solution.b) == ([1, -1], -1)
+
+
+@pytest.mark.parametrize("make", [list, np.array, pd.Series])
+def test_labels_in_two_normal_forms_are_one_class(make):
+    solution = svmref.solve(svmref.Problem(X, make(["f", "f", "e\u0301", "\xe9"])))
+    assert (solution.problem.classes.tolist(), list(solution.w)) == (["f", "\xe9"], [1, -1])
+
+
+def test_labels_in_one_normal_form_keep_their_spelling_and_order():
+    labels = ["e\u0301", "e\u0301", "f", "f"]
+    solution = svmref.solve(svmref.Problem(X, labels))
+    assert (solution.predict(X).tolist(), list(solution.w)) == (labels, [1, -1])

@@ -11,10 +11,11 @@ import numpy as np
 
 from svmref.errors import BadInput, TooLarge
 from svmref.exact.numbers import to_fraction
-from svmref.formats.classes import listing, with_class_weights, with_positive
+from svmref.formats.classes import listing, refuse_regression_targets, with_class_weights, with_positive
 from svmref.formats.data import read_data
 from svmref.formats.dataset import DELIMITERS, FORMATS, MAX_CLASSES, Dataset, Options
 from svmref.formats.libsvm import kernel_matrix
+from svmref.formats.source import naming
 from svmref.inputs import as_matrix
 from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
 from svmref.multiclass import Pair, one_vs_one
@@ -86,13 +87,24 @@ def number(text: str, name: str, decimal: bool) -> Fraction:
 
 
 def load(args: Namespace) -> Dataset:
-    """The file `args.data`, read as the data options say."""
+    """The file `args.data`, with the classes and weights that the data options give it."""
+    return with_classes(read(args), args)
+
+
+def read(args: Namespace) -> Dataset:
     options = {field.name: getattr(args, field.name) for field in fields(Options)}
     logging.getLogger("svmref").info("reading %s", args.data)
-    data = read_data(args.data, **options)
+    return read_data(args.data, **options)
+
+
+def with_classes(data: Dataset, args: Namespace) -> Dataset:
     if args.class_weight:
         data = with_class_weights(data, class_weights(args))
-    return with_positive(data, args.positive) if args.positive else data
+    if args.positive:
+        data = with_positive(data, args.positive)
+    with naming(args.data):
+        refuse_regression_targets(data.labels)
+    return data
 
 
 def class_weights(args: Namespace) -> list[tuple[str, Fraction]]:

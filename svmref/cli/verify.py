@@ -11,6 +11,7 @@ from svmref.errors import BadInput
 from svmref.exact.certificate import confirm_data
 from svmref.formats.dataset import Dataset
 from svmref.formats.source import naming, read_bytes
+from svmref.inputs import composed
 from svmref.kernels import Precomputed
 from svmref.verification import verify
 
@@ -67,10 +68,17 @@ def _confirm(certificates: list[Any], data: Dataset) -> None:
     if len(pairs) != len(certificates):
         counts = f"the data have {len(pairs)} pairs of classes, and the file covers {len(certificates)}"
         raise InvalidCertificate(f"the certificate is about other data: {counts}")
-    for certificate, (_, p) in zip(certificates, pairs, strict=True):
+    # Text sorts by its normal form, so the pairs need not be in the order of the data's.
+    by_classes = {_names(certificate["problem"]["labels"]): certificate for certificate in certificates}
+    for in_order, (_, p) in zip(certificates, pairs, strict=True):
+        certificate = by_classes.get(_names(p.classes), in_order)
         try:
             confirm_data(certificate, p.X, p.labels, p.weights)
         except InvalidCertificate as error:
             among = " of the classes {} and {}".format(*p.classes) * (len(pairs) > 1)
             hint = f"rows{among} count from 0 here; give the data options that solve had"
             raise InvalidCertificate(f"{error} ({hint})") from None
+
+
+def _names(labels: Any) -> frozenset[str]:
+    return frozenset(composed(str(label)) for label in labels)

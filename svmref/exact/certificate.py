@@ -13,7 +13,7 @@ from svmref.equations.lagrangian import expansion
 from svmref.exact.matrix import Matrix
 from svmref.exact.numbers import NUMBER, to_fraction, to_text
 from svmref.exact.rationals import Rationals
-from svmref.inputs import as_labels, as_matrix, as_vector
+from svmref.inputs import as_labels, as_matrix, as_vector, composed
 
 if TYPE_CHECKING:
     from svmref.problem import Problem
@@ -161,4 +161,4 @@ def _label(label: Any) -> str:
 
 
 def _meaning(label: str) -> Any:
-    return to_fraction(label, "a label") if NUMBER.fullmatch(label.strip()) else label
+    return to_fraction(label, "a label") if NUMBER.fullmatch(label.strip()) else composed(label)

@@ -83,7 +83,7 @@ def labels(table: Table, j: int, mark: str) -> NDArray[Any]:
             raise TooLarge(f"{table.place(i, j)}: a label may have at most 200 characters")
         other = spellings.setdefault(_look(label), label)
         if other != label:
-            how = "case or spaces" if (label + other).isascii() else "case, spaces or Unicode form"
+            how = "case or spaces" if (label + other).isascii() else "case, spaces or invisible characters"
             raise BadInput(
                 f"{table.place(i, j)}: the label {label!r} differs only in {how} from {other!r} on "
                 f"line {table.lines[rows[other]]}; if they are one class, spell them alike"

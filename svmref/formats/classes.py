@@ -7,26 +7,32 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmref.errors import BadInput
 from svmref.exact.numbers import to_fraction
 from svmref.exact.rationals import Rationals
-from svmref.formats.dataset import DECIMAL, Dataset
+from svmref.formats.dataset import DECIMAL, FEW_CLASSES, Dataset
+from svmref.inputs import composed
 
 
 def find_class(data: Dataset, text: str) -> Any:
     """The label that the text spells."""
     classes = np.unique(data.labels).tolist()
-    wanted: Any = text.strip()
+    label = class_spelled(text, classes)
+    if label is None:
+        raise BadInput(f"no row has the label {text!r}; the labels are {listing(classes)}")
+    return label
+
+
+def class_spelled(text: str, classes: list[Any]) -> Any:
+    """The one of these classes that the text spells, in any case if none has its own. None if none does."""
+    wanted: Any = composed(text.strip())
     if not isinstance(classes[0], str) and re.fullmatch(DECIMAL, wanted):
         wanted = to_fraction(wanted, "a label") if isinstance(classes[0], int) else float(wanted)
-    for same in (
-        lambda label: label == wanted,
-        lambda label: str(label).casefold() == str(wanted).casefold(),
-    ):
-        for label in filter(same, classes):
-            return label
-    raise BadInput(f"no row has the label {text!r}; the labels are {listing(classes)}")
+    equal = [label for label in classes if label == wanted]
+    alike = [label for label in classes if str(label).casefold() == str(wanted).casefold()]
+    return next(iter(equal + alike), None)
 
 
 def by_class(data: Dataset, class_weights: Iterable[tuple[str, Fraction]]) -> dict[Any, Fraction]:
@@ -50,13 +56,32 @@ def with_class_weights(data: Dataset, class_weights: Iterable[tuple[str, Fractio
 def with_positive(data: Dataset, texts: Iterable[str]) -> Dataset:
     """Those classes as +1, against all the others as −1. A text may list several, with commas between."""
     classes = np.unique(data.labels).tolist()
-    parts = [part for text in texts for part in ([text] if text in classes else text.split(","))]
+    parts = [part for text in texts for part in ([text] if composed(text) in classes else text.split(","))]
     positive = sorted({find_class(data, part) for part in parts})
     negative = [label for label in classes if label not in positive]
     if not negative:
         raise BadInput("--positive names every class, so none is left to be negative")
     names = {-1: listing(negative), 1: listing(positive)}
     return replace(data, labels=np.where(np.isin(data.labels, positive), 1, -1), class_names=names)
+
+
+def refuse_regression_targets(labels: NDArray[Any]) -> None:
+    """Measured values are many, or seldom recur. docs/formats.md states the rule."""
+    values, counts = np.unique(labels, return_counts=True)
+    if values.dtype.kind not in "iuf" or len(values) <= 2:
+        return
+    many = len(values) > FEW_CLASSES
+    seldom_recur = counts.tolist().count(1) > len(values) / 2
+    if (values % 1).any():
+        measured = many or seldom_recur
+    else:
+        consecutive = (np.diff(values) == 1).all()
+        measured = many and seldom_recur and not consecutive
+    if measured:
+        raise BadInput(
+            f"the labels look like regression targets: {len(labels):,} rows have {len(values):,} values "
+            f"({listing(values.tolist())}). If they are classes, number them 1, 2, 3, ... or give --positive"
+        )
 
 
 def listing(labels: list[Any]) -> str:

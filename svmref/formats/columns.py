@@ -8,11 +8,11 @@ import numpy as np
 
 from svmref.errors import BadInput
 from svmref.formats import cells
-from svmref.formats.dataset import Dataset, Options
+from svmref.formats.dataset import FEW_CLASSES, Dataset, Options
 from svmref.formats.table import Table
+from svmref.inputs import composed
 
 LABEL_NAMES = {"label", "labels", "class", "target"}
-MAX_GUESSED_CLASSES = 30
 NUMERAL = re.compile(r"\W{0,3}\d")  # also such as $5 or (3), which are not text however little they parse
 WHOLE = re.compile(r"[+-]?\d+([.,]0*([eE]\+?\d+)?)?")
 
@@ -55,12 +55,13 @@ def to_dataset(table: Table, options: Options) -> Dataset:
 
 
 def _named(table: Table, names: set[str]) -> list[int]:
-    return [j for j, name in enumerate(table.header or []) if name and name.casefold() in names]
+    wanted = {composed(name).casefold() for name in names}
+    return [j for j, name in enumerate(table.header or []) if name and name.casefold() in wanted]
 
 
 def _find(table: Table, column: str) -> int:
     """The column of that name or number."""
-    found = set(_named(table, {column.strip().casefold()}))
+    found = set(_named(table, {column.strip()}))
     if re.fullmatch(r"[0-9]{1,9}", column) and 1 <= int(column) <= len(table.columns):
         found.add(int(column) - 1)
     if len(found) > 1:
@@ -72,7 +73,7 @@ def _find(table: Table, column: str) -> int:
 
 def _find_all(table: Table, columns: str) -> list[int]:
     """One column, or several with commas between."""
-    parts = [columns] if _named(table, {columns.casefold()}) else columns.split(",")
+    parts = [columns] if _named(table, {columns}) else columns.split(",")
     return [_find(table, part) for part in parts]
 
 
@@ -86,7 +87,7 @@ def _guess_label(table: Table, columns: list[int]) -> int:
     values = {j: _some_values(table.columns[j]) for j in columns}
     text = {j for j in columns if values[j] and not any(map(NUMERAL.match, values[j]))}
     binary = {j for j in columns if len(values[j]) == 2}
-    few = min(MAX_GUESSED_CLASSES, len(table.lines) // 2)
+    few = min(FEW_CLASSES, len(table.lines) // 2)
     first, last = columns[0], columns[-1]
     likely = {  # the columns that hold classes, in the places where labels are kept
         j
@@ -110,7 +111,7 @@ def _some_values(column: str) -> list[str]:
     for part in column[:4000].rpartition("\n")[0], column:
         distinct = dict.fromkeys(part.split("\n")).keys()
         present = distinct if distinct == cells.SIGNS else filterfalse(cells.MISSING.fullmatch, distinct)
-        if len(values := list(islice(present, MAX_GUESSED_CLASSES + 1))) > MAX_GUESSED_CLASSES:
+        if len(values := list(islice(present, FEW_CLASSES + 1))) > FEW_CLASSES:
             break
     return values
 
@@ -118,7 +119,9 @@ def _some_values(column: str) -> list[str]:
 def _refuse_header_with_numbers(table: Table, options: Options) -> None:
     """Columns are often named by years or wavelengths, and pandas numbers them from 0."""
     first = {j: cell for j, column in enumerate(table.columns) if (cell := column[:200].partition("\n")[0])}
-    names = LABEL_NAMES | {name.casefold() for name in [options.label] if name and not name.isdigit()}
+    names = LABEL_NAMES | {
+        composed(name).casefold() for name in [options.label] if name and not name.isdigit()
+    }
     named = any(cell.casefold() in names and table.cells(j).count(cell) == 1 for j, cell in first.items())
     if named or (len(first) > 2 and all(cell == str(k) for k, cell in enumerate(first.values()))):
         raise BadInput(

@@ -10,6 +10,7 @@ from svmref.formats.libsvm import looks_like_libsvm, read_libsvm
 from svmref.formats.npz import read_npz
 from svmref.formats.source import decode, detect_encoding, naming, read_bytes
 from svmref.formats.table import read_table
+from svmref.inputs import composed
 
 TABLE_OPTIONS = ["label", "weight", "ignore", "header", "delimiter", "decimal_mark"]
 
@@ -28,7 +29,7 @@ def parse_data(raw: bytes, options: Options) -> Dataset:
     if options.format == "libsvm" or (not options.format and looks_like_libsvm(text)):
         _refuse(options, TABLE_OPTIONS, "LIBSVM text")
         return read_libsvm(text, options.decimal)
-    data = to_dataset(read_table(text, options), options)
+    data = to_dataset(read_table(composed(text), options), options)
     # A wrong guess among the old code pages garbles labels, and may change which is the greater.
     if not options.encoding and not encoding.lower().startswith(("ascii", "utf")):
         data.description.append(f"encoding: guessed to be {encoding}; if names look wrong, give --encoding")

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from svmref.errors import BadInput, TooLarge
 from svmref.exact.numbers import to_fraction
+from svmref.inputs import composed
 
 FORMATS = ("libsvm", "csv", "npz")
 DELIMITERS = {",": ",", ";": ";", "tab": "\t", "|": "|", "space": " "}
 MAX_CLASSES = 200
+FEW_CLASSES = 30  # more distinct values than this need other evidence of being classes
 
 # A number in a data file. No quantifier gives back what it took, so matching takes linear time.
 DECIMAL = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
@@ -65,7 +67,9 @@ class Dataset:
 
 
 def plain_labels(labels: NDArray[Any]) -> NDArray[Any]:
-    """Whole numbers as integers, so that '+1', '1' and '1.0' are one label, which prints as 1."""
+    """One spelling for each class: text is composed, and '+1', '1' and '1.0' are the integer 1."""
+    if labels.dtype.kind == "U":
+        return np.array([composed(label) for label in labels.tolist()])
     whole = labels.dtype.kind == "f" and (labels == np.rint(labels)).all() and (abs(labels) < 2**53).all()
     return labels.astype(np.int64) if whole else labels
 

@@ -15,6 +15,7 @@ from svmref.formats.dataset import DECIMAL, MAX_CLASSES
 from svmref.formats.libsvm import read_libsvm
 from svmref.formats.model import Machine, Model, libsvm_machines
 from svmref.formats.source import decode, naming, read_bytes
+from svmref.inputs import composed
 from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
 
 OUTPUT = re.compile(rf"{DECIMAL}|[+-]?(?:nan|inf(?:inity)?)", re.IGNORECASE | re.ASCII)  # as C and Java print
@@ -184,7 +185,7 @@ def _from_json(text: str) -> Model:
     if pairs is None:
         return Model("JSON result", None, [Machine(1, 0, *_parts(content))], precision=precision)
     try:
-        sides = [(negative, positive) for negative, positive in (pair["classes"] for pair in pairs)]
+        sides = [_sides(pair) for pair in pairs]
         places = {
             label: k for k, label in enumerate(dict.fromkeys(label for side in sides for label in side))
         }
@@ -197,6 +198,11 @@ def _from_json(text: str) -> Model:
         Machine(places[p], places[n], *_parts(pair)) for (n, p), pair in zip(sides, pairs, strict=True)
     ]
     return Model("JSON result", list(places), machines, precision=precision)
+
+
+def _sides(pair: dict[str, Any]) -> tuple[Any, Any]:
+    negative, positive = (composed(label) if isinstance(label, str) else label for label in pair["classes"])
+    return negative, positive
 
 
 def _parts(result: dict[str, Any]) -> tuple[Any, Any, Any]:
