@@ -71,7 +71,11 @@ def not_separable(p: "Problem", claim: Any, evidence: Any) -> str:
     expect(p.kernel != "sigmoid", SIGMOID)
     if p.kernel == "rbf":
         p.K, p.K_unit = lambda i, j: int(p.argument(i, j) == 0), 1
-    return checker.not_separable(p, claim, evidence)
+    proven = checker.not_separable(p, claim, evidence)
+    if p.repaired == "precomputed":  # the least repair can make a definite matrix singular
+        p.K, p.K_unit, p.K_bits = lambda i, j: p.X[max(i, j)].get(min(i, j), 0), p.X_unit, p.X_bits
+        checker.not_separable(p, claim, evidence)
+    return proven
 
 
 def not_convex(p: "Problem", claim: Any, evidence: Any) -> str:
@@ -79,6 +83,7 @@ def not_convex(p: "Problem", claim: Any, evidence: Any) -> str:
     fields(claim, "claim", "kind")
     fields(evidence, "evidence", "v")
     v, _ = p.multipliers(evidence["v"], "v", signed=True)
+    require(not p.repaired, "a repaired matrix cannot show that the kernel is not convex")
     for _ in precisions(p):
         square, error = dot(v, p.kernel_times(v, list(v))), p.K_error * sum(map(abs, v.values())) ** 2
         require(square - error < 0, "v'Kv is not negative")
@@ -200,6 +205,7 @@ class Problem(checker.Problem):
     """With the smooth losses, and kernels whose K(i, j) is within `K_error` of Kᵢⱼ·K_unit."""
 
     losses, K_error, digits = tuple(LOSSES), 0, 0
+    repaired = ""  # the name of the kernel, if a repair has taken its place
 
     def read_kernel(self, kernel: Any) -> str:
         expect(not self.hard or "hinge" in self.loss, f"the {self.loss} loss needs a finite C")
@@ -259,6 +265,7 @@ class Problem(checker.Problem):
                 break
         self.K, self.K_unit, self.K_bits = mirrored, unit, M_bits
         self.K_terms, self.K_error, self.digits = 1, 0, 0
+        self.repaired = name
         with rounding(UP, 3):
             return f"about a matrix REPAIRED, by at most {decimal(amount)} an entry, from the {name}"
 

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from svmref import bounds_checker, checker, verify
 from svmref.checker import InvalidCertificate, MalformedCertificate
+from tests.cli.command import saved, svmref
 from tests.exact.enclosures import mp
 from tests.test_checker import (
     JSON,
@@ -109,11 +110,15 @@ def is_true(candidate):
         return False
     rows = [i for i, weight in enumerate(p["weights"]) if Fraction(weight) > 0]
     if claim["kind"] == "not_convex":
-        return (v := dense(evidence["v"])[rows]) @ K @ v < 0
+        return "repair" not in p["kernel"] and (v := dense(evidence["v"])[rows]) @ K @ v < 0
     if claim["kind"] == "not_separable":
         weights = dense(evidence["hull_weights"])[rows]
         beta = weights * [int(p["y"][i]) for i in rows]
         balanced = p["intercept"] == "none" or not beta.sum()
+        if p["kernel"]["name"] == "precomputed":
+            given = kernel_matrix(p | {"kernel": GRAM})
+            if any((np.tril(given) + np.tril(given, -1).T) @ beta):
+                return False
         return p["C"] == "inf" and balanced and weights.min() >= 0 and any(weights) and not any(K @ beta)
     if p["kernel"]["name"] != "linear":
         coefficients = sympy.Matrix(K).charpoly().all_coeffs()
@@ -164,6 +169,10 @@ VALID = {
                       kernel=repaired(SIGMOID, "1/85", ["3/4"], [0, "3/4"])),
     "equal rows": overlap([1, 2, 1], "++-", None, [1, 0, 1], kernel=RBF),
     "equal rows, sigmoid": overlap([1, 1], "+-", None, [1, 1], kernel=repaired(SIGMOID, "1/4", [1], [1, 1])),
+    "equal rows, mirrored": overlap([[1, "7/8"], [1, 1]], "+-", None, [1, 1],
+                                    kernel=repaired(GRAM, "1/8", [1], [1, 1])),
+    "zero rows": overlap([[1], [0], [0]], "++-", None, [0, 1, 1],
+                         kernel=repaired(GRAM, "1/8", ["9/8"], [], [])),
     "indefinite": certificate([1, 2], "+-", {"kind": "not_convex"}, {"v": sparse([1, -1])}, kernel=SIGMOID),
 }
 # fmt: on
@@ -250,6 +259,45 @@ def test_the_failure_is_named(name, path, value, message):
     with pytest.raises(InvalidCertificate, match=message) as caught:
         verify(changed(VALID[name], path, value))
     assert not isinstance(caught.value, MalformedCertificate)
+
+
+TINY = Fraction(1, 10**30)
+
+
+def not_convex(X, kernel):
+    return certificate(X, "+-", {"kind": "not_convex"}, {"v": sparse([1, -1])}, kernel=kernel)
+
+
+# Each kernel matrix is positive semidefinite, and those said to be inseparable have βᵀKβ > 0.
+FORGED = {
+    "singular made indefinite": not_convex([[1, 1], [1, 1]], repaired(GRAM, str(TINY), [1], [1, 1 - TINY])),
+    "sigmoid made indefinite": not_convex([0, 0], repaired(SIGMOID, str(2 * TINY), [0], [TINY, 0])),
+    "definite made singular": overlap(
+        [[1, 1], [1, 1 + TINY]], "+-", None, [1, 1], kernel=repaired(GRAM, str(TINY), [1], [1, 1])
+    ),
+    "definite made zero": overlap(
+        [[TINY, 0], [0, TINY]], "+-", None, [1, 0], kernel=repaired(GRAM, str(TINY), [], []), intercept="none"
+    ),
+    "asymmetry as an excuse": overlap(
+        [[1, TINY], [0, 1]], "+-", None, [1, 1], kernel=repaired(GRAM, "1", [1], [1, 1])
+    ),
+}
+
+
+@pytest.mark.parametrize("forged", FORGED.values(), ids=FORGED)
+def test_a_repair_cannot_refute_a_sound_kernel(forged):
+    assert kernel_matrix(forged["problem"]) is not None  # the repair is within its amount
+    with pytest.raises(InvalidCertificate, match="repaired matrix cannot|means apart") as caught:
+        verify(forged)
+    assert not isinstance(caught.value, MalformedCertificate)
+
+
+def test_the_command_refuses_a_forgery_about_the_right_data(tmp_path):
+    data = saved(tmp_path, "1 0:1 1:1 2:1\n-1 0:2 1:1 2:1\n")
+    forged = changed(FORGED["singular made indefinite"], ("problem", "labels"), ["-1", "1"])
+    proof = saved(tmp_path, json.dumps(forged), "proof.json")
+    status, out, _ = svmref("verify", proof, "--data", data)
+    assert (status, out) == (1, "invalid: a repaired matrix cannot show that the kernel is not convex\n")
 
 
 @pytest.mark.parametrize("name", ["logistic", "exponential"])
