@@ -1,4 +1,4 @@
-"""What it costs that LIBSVM writes its support vectors to 8 digits."""
+"""What it costs that LIBSVM writes its support vectors to 8 digits, and that some ports hold float32."""
 
 from typing import Any
 
@@ -15,6 +15,13 @@ from svmref.kernels import RBF, Polynomial
 from svmref.problem import Problem
 
 PRINTED = 5e-8  # the most, as a share, by which 8 digits differ from a value
+HELD = {"float64": 0.0, "float32": 2.0**-24}  # and by which a value in each type differs from its double
+
+
+@np.errstate(over="ignore")
+def held(M: Any, precision: str) -> Any:
+    """The doubles that a solver has, if it keeps its rows in that type."""
+    return M.astype(precision).astype(float)
 
 
 def printed(M: Any) -> Any:
@@ -25,19 +32,20 @@ def printed(M: Any) -> Any:
     return M
 
 
-def printing_error(problem: Problem) -> Array:
-    """At least ‖Φ(x) − Φ(z)‖ for each row x, and any z that has the same first 8 digits."""
-    share, kernel = 2.1 * PRINTED, problem.kernel
+def printing_error(problem: Problem, precision: str) -> Array:
+    """At least ‖Φ(x) − Φ(z)‖ for each row x, and any z that has the same first 8 digits in that type."""
+    share, kernel = 2.1 * (PRINTED + HELD[precision]), problem.kernel
     if isinstance(kernel, RBF):  # 2 − 2exp(−γd²) ≤ 2γd²
         return np.minimum(np.sqrt(2 * float(kernel.gamma)) * share * lengths(problem.X), 2)
     return (kernel.degree if isinstance(kernel, Polynomial) else 1) * share * feature_lengths(problem)
 
 
 @np.errstate(all="ignore")
-def survives_printing(answer: Answer, probes: Matrix, rtol: float) -> bool:
+def survives_printing(answer: Answer, probes: Matrix, rtol: float, precision: str) -> bool:
     """Whether the file, used as it stands, gives the decision values of the rows that it stands for."""
     problem = answer.problem
-    rounded = answer.replace(problem=problem.replace(X=printed(problem.X.floats)))
+    rows = printed(held(problem.X.floats, precision))
+    rounded = answer.replace(problem=problem.replace(X=rows), w=None)
     own = (products(rounded.problem, rounded.w, probes) + rounded.b).mid
     return not agreement.decision_faults(
         own, agreement.decision_values(answer, probes, rtol), np.arange(len(own))

@@ -1,24 +1,51 @@
 """Which rows of the data a model's classes, features and support vectors are."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from svmref.auditing.digits import printed
+from svmref.auditing.digits import held, printed
 from svmref.errors import BadInput
 from svmref.exact.matrix import Matrix
 from svmref.exact.rationals import Array
 from svmref.formats.classes import listing
 from svmref.formats.model import Model
 
+Key = tuple[int, bytes, bytes]  # a row's class, columns and values
+
+
+class Match(NamedTuple):
+    """How a model file's support vectors stand to the rows of the data."""
+
+    rows: Array  # one for each support vector
+    unsure: Array  # for each, whether rows with other values print the same
+    digits_lost: bool
+    precision: str  # the type in which the solver held the rows
+
 
 class OtherData(BadInput):
     def __init__(self, evidence: str) -> None:
         super().__init__(f"the model belongs to other data: {evidence}")
+
+
+def factor_levels(model: Model, labels: list[Any]) -> dict[int, Any]:
+    """R writes 1, 2, … for a factor's sorted levels. The label of each code, if the model has such codes.
+
+    Only this order is tried, and the support vectors must bear it out: each is a row of its own class.
+    """
+    codes = list(range(1, len(labels) + 1))
+    is_file_with_rows = model.first_index is not None and model.vectors is not None
+    if not is_file_with_rows or set(model.classes or ()) != set(codes) or set(labels) == set(codes):
+        return {}
+    if isinstance(labels[0], str):  # R sorts text as a dictionary does: a, B, c
+        labels = sorted(labels, key=lambda label: unicodedata.normalize("NFD", label).casefold())
+    return dict(zip(codes, labels, strict=True))
 
 
 def places(classes: list[Any], labels: list[Any], codes: Array, active: Array) -> Array:
@@ -36,9 +63,10 @@ def in_columns(model: Model, n_features: int, first_index: int) -> Model:
         entries = csr_array(values).tocoo()
         entries.eliminate_zeros()
         columns = entries.col + (model.first_index or 0) - first_index
-        for j in columns[(columns < 0) | (columns >= n_features)][:1]:
+        outside = columns[(columns < 0) | (columns >= n_features)] + first_index
+        if len(outside):
             have = f"{first_index} to {first_index + n_features - 1}"
-            raise OtherData(f"it uses feature {j + first_index}, and the data have the features {have}")
+            raise OtherData(f"it uses feature {outside[0]}, and the data have the features {have}")
         return csr_array((entries.data, (entries.row, columns)), shape=(entries.shape[0], n_features))
 
     if model.first_index is None:
@@ -47,21 +75,28 @@ def in_columns(model: Model, n_features: int, first_index: int) -> Model:
     return replace(model, machines=machines, vectors=None if model.vectors is None else moved(model.vectors))
 
 
-def find_support(model: Model, X: Matrix, place: Array, weights: Array) -> tuple[Array, Array, bool]:
-    """A row for each support vector; whether other values print the same; and whether any digit was lost.
-
-    Equal rows of one class can stand for each other, so the greatest coefficients go to the greatest weights.
-    """
+def find_support(model: Model, X: Matrix, place: Array, weights: Array) -> Match:
+    """Equal rows of a class can stand for each other: the greatest coefficients get the greatest weights."""
     vectors, exact = _tidy(model.vectors), _tidy(X.floats)
-    rows = printed(exact) if (printed(vectors).data == vectors.data).all() else exact  # some ports keep all
+    keys = list(_keys(vectors, model.vector_classes))
+    shortened = (printed(vectors).data == vectors.data).all()  # some ports keep all the digits
+
+    @cache
+    def as_written(precision: str) -> list[Key]:
+        rows = held(exact, precision)
+        return list(_keys(_tidy(printed(rows) if shortened else rows), place))
+
+    precision = "float64"
+    if not set(keys) <= set(as_written("float64")) and set(keys) <= set(as_written("float32")):
+        precision = "float32"  # as ThunderSVM holds them
     full, alike = list(_keys(exact, place)), defaultdict(list)
-    for i, key in enumerate(_keys(rows, place)):
+    for i, key in enumerate(as_written(precision)):
         alike[key].append(i)
     unsure = {key: len({full[i] for i in group}) > 1 for key, group in alike.items()}
     for group in alike.values():
         group.sort(key=lambda i: (weights[i], -i))
 
-    sizes, keys = np.zeros(vectors.shape[0]), list(_keys(vectors, model.vector_classes))
+    sizes = np.zeros(len(keys))
     for machine in model.machines:
         sizes[machine.vectors] = np.fmax(sizes[machine.vectors], abs(np.asarray(machine.coefficients)))
     support = np.zeros(len(keys), dtype=np.int64)
@@ -71,7 +106,14 @@ def find_support(model: Model, X: Matrix, place: Array, weights: Array) -> tuple
             raise OtherData(f"support vector {k + 1} of {len(keys)} {how} (were the data scaled?)")
         support[k] = alike[keys[k]].pop()
     lost = any(full[i] != key for i, key in zip(support, keys, strict=True))
-    return support, np.array([unsure[key] for key in keys], dtype=bool), lost
+    return Match(support, np.array([unsure[key] for key in keys], dtype=bool), lost, precision)
+
+
+def find_serials(model: Model, serials: Array, place: Array, weights: Array) -> Array:
+    """The rows of a precomputed kernel that a model file names by their serial numbers."""
+    assert model.support is not None
+    numbered = replace(model, vectors=model.support[:, None] + 1)
+    return find_support(numbered, Matrix.of_doubles(serials[:, None].astype(float)), place, weights).rows
 
 
 def _tidy(M: Any) -> Any:
@@ -81,7 +123,7 @@ def _tidy(M: Any) -> Any:
     return M
 
 
-def _keys(M: Any, classes: Array) -> Iterator[tuple[int, bytes, bytes]]:
+def _keys(M: Any, classes: Array) -> Iterator[Key]:
     indices = M.indices.astype(np.int32)
     for place, start, end in zip(classes.tolist(), M.indptr[:-1], M.indptr[1:], strict=True):
         yield place, indices[start:end].tobytes(), M.data[start:end].tobytes()

@@ -12,15 +12,17 @@ from svmref.auditing import agreement, matching
 from svmref.auditing.answer import Answer, NotFinite
 from svmref.auditing.audit import as_tolerance, not_finite, settle
 from svmref.auditing.decisions import Range
-from svmref.auditing.digits import printing_error, survives_printing
+from svmref.auditing.digits import held, printing_error, survives_printing
 from svmref.auditing.report import Report
 from svmref.auditing.support import support_faults
 from svmref.auditing.votes import vote_faults
 from svmref.bounds.products import products
 from svmref.errors import BadInput
 from svmref.exact.balls import Ball
+from svmref.exact.matrix import Matrix
 from svmref.exact.numbers import to_fraction
 from svmref.exact.rationals import Array, Rationals
+from svmref.formats.classes import listing
 from svmref.formats.model import Machine, Model
 from svmref.inputs import as_labels, as_matrix, as_vector
 from svmref.kernels import Precomputed
@@ -33,7 +35,8 @@ class Trained:
     """A model together with the data that it was trained on. `keywords` are Problem's, such as C.
 
     In one class against the rest, `class_weight` scales that class alone, as in LIBLINEAR. Messages number
-    the rows from `first_row`, and the data call their first feature `first_index`.
+    the rows from `first_row`, and the data call their first feature `first_index`. `serials` are the
+    numbers by which a model file knows the rows of a precomputed kernel, if not 1, 2, 3, ….
     """
 
     def __init__(
@@ -45,6 +48,7 @@ class Trained:
         class_weight: Mapping[Any, Any] | None = None,
         first_row: int = 0,
         first_index: int = 1,
+        serials: Array | None = None,
         **keywords: Any,
     ) -> None:
         self.X, self.first_row, self.keywords = as_matrix(X), first_row, model.formulation | keywords
@@ -53,22 +57,22 @@ class Trained:
             raise BadInput(f"a precomputed kernel matrix must be square, but X's shape is {self.X.shape}")
         self.weights = None if sample_weight is None else as_vector(sample_weight, "sample_weight", N)
         signs = np.ones(N) if self.weights is None else self.weights.sign()
-        for i in np.flatnonzero(signs < 0)[:1]:
-            raise BadInput(f"sample_weight[{i}] is negative")
+        if (signs < 0).any():
+            raise BadInput(f"sample_weight[{(signs < 0).argmax()}] is negative")
         labels, codes = as_labels(y, N)
         if model.classes is None and len(labels) != 2:
             raise BadInput(f"the result is for two classes, and the data have {len(labels)}")
         self.labels, self.active = labels.tolist(), signs > 0
-        self.classes = list(model.classes or self.labels)
+        self.levels = matching.factor_levels(model, self.labels)
+        self.classes = [self.levels.get(label, label) for label in model.classes or self.labels]
         self.place = matching.places(self.classes, self.labels, codes, self.active)
         self.factors = [to_fraction((class_weight or {}).get(c, 1), "a class weight") for c in self.classes]
-        self.model = model = matching.in_columns(model, self.X.shape[1], first_index)
-        self.support, self.unsure, self.digits_lost = model.support, None, False
-        if model.support is None and model.vectors is not None:
-            weights = signs if self.weights is None else self.weights.floats()
-            self.support, self.unsure, self.digits_lost = matching.find_support(
-                model, self.X, self.place, weights
-            )
+        self.model = matching.in_columns(model, self.X.shape[1], first_index)
+        weights = signs if self.weights is None else self.weights.floats()
+        if serials is not None and model.support is not None:
+            self.model = replace(model, support=matching.find_serials(model, serials, self.place, weights))
+        self.match = self._match(weights)
+        self.support = self.match.rows if self.match else self.model.support
         self.probes = np.unique(np.linspace(0, N - 1, PROBES).round().astype(int))
 
     def audit(self, rtol: float = 1e-2, diagnose: bool = True) -> Report:
@@ -98,7 +102,7 @@ class Trained:
                 values[k] = agreement.decision_values(answer, probes, rtol)
             found = [] if own is None else agreement.decision_faults(own[:, k], values[k], self.probes)
             parts[name] = settle(answer, rtol, diagnose, found)
-            if self.digits_lost and parts[name].passed and not survives_printing(answer, probes, rtol):
+            if parts[name].passed and not self._survives_printing(answer, probes, rtol):
                 doubt = "a model file's 8 digits cannot express the answer: the rows pass, but not as printed"
                 parts[name] = replace(parts[name], verdict="undecided", reasons=[doubt], causes=[doubt])
         if not parts:
@@ -106,6 +110,7 @@ class Trained:
         if model.predict:
             faults += vote_faults(model, values, self.probes, self.labels)
         whole = next(iter(parts.values())) if len(model.machines) == 1 else _combined(parts, notes)
+        whole = replace(whole, notes=whole.notes + self._how_matched())
         if not faults:
             return whole
         reasons, causes = (whole.reasons, whole.causes) if whole.verdict == "fail" else ([], [])
@@ -129,16 +134,23 @@ class Trained:
         return rows, Problem(X, np.where(positive, 1, -1), sample_weight=weights, **self.keywords)
 
     def answer(self, machine: Machine, rows: Array, problem: Problem) -> Answer:
-        alpha, blur = machine.alpha, 0.0
+        w, alpha, blur = machine.w, machine.alpha, 0.0
         if machine.coefficients is not None:
             assert self.support is not None
             named, betas = self.support[machine.vectors], np.zeros(len(rows))
             at, inside = rows.searchsorted(named), np.isin(named, rows)  # a stray index is a support fault
             np.add.at(betas, at[inside], machine.coefficients[inside])
             alpha = betas * problem.y
-            if self.unsure is not None and (unsure := self.unsure[machine.vectors]).any():
-                blur = float(abs(machine.coefficients[unsure]) @ printing_error(problem)[at[unsure]])
-        return Answer(problem, machine.w, machine.b, alpha, self.model.precision, rows + self.first_row, blur)
+            if self.match:
+                precision = self.match.precision
+                rounded = precision == "float32"  # then the solver's plane is made of other rows than ours
+                moved = self.match.unsure[machine.vectors] | rounded
+                if moved.any():
+                    errors = printing_error(problem, precision)[at[moved]]
+                    blur = float(abs(machine.coefficients[moved]) @ errors)
+                if rounded and w is None and problem.kernel is None and np.isfinite(betas).all():
+                    w = Rationals.of(betas) @ as_matrix(held(problem.X.floats, precision))
+        return Answer(problem, w, machine.b, alpha, self.model.precision, rows + self.first_row, blur)
 
     def decision_function(self) -> Callable[[Any], Array]:
         """The f of a model of two classes, in floats, with the greater label positive."""
@@ -153,6 +165,32 @@ class Trained:
             raise BadInput("the result has no b, so it has no decision values")
         sign = 1 if self.classes[machine.positive] == self.labels[-1] else -1
         return lambda X: sign * (products(problem, answer.w, as_matrix(X)) + answer.b).mid
+
+    def _match(self, weights: Array) -> matching.Match | None:
+        """The rows of the support vectors, if the model gives their values and not their numbers."""
+        if self.model.support is not None or self.model.vectors is None:
+            return None
+        try:
+            return matching.find_support(self.model, self.X, self.place, weights)
+        except matching.OtherData as error:
+            if self.levels:
+                raise BadInput(f"{error}; {self._how_labelled()}") from None
+            raise
+
+    def _how_labelled(self) -> str:
+        pairs = [f"{code} = {label}" for code, label in self.levels.items()]
+        return f"its labels were matched as R's factor codes, in sorted order: {listing(pairs)}"
+
+    def _how_matched(self) -> list[str]:
+        notes = [self._how_labelled()] if self.levels else []
+        if self.match and self.match.precision == "float32":
+            notes.append("its support vectors were matched to the rows as rounded to float32")
+        return notes
+
+    def _survives_printing(self, answer: Answer, probes: Matrix, rtol: float) -> bool:
+        if self.match is None or not self.match.digits_lost:
+            return True
+        return survives_printing(answer, probes, rtol, self.match.precision)
 
     def _support_faults(self) -> tuple[list[str], Array | None]:
         model, N = self.model, len(self.X)

@@ -10,7 +10,7 @@ from svmref.cli.output import computing, plain
 from svmref.errors import BadInput
 from svmref.formats.classes import by_class
 from svmref.formats.dataset import Dataset
-from svmref.formats.libsvm import kernel_matrix
+from svmref.formats.libsvm import kernel_values, serial_numbers
 from svmref.formats.model_files import read_model
 from svmref.inputs import as_matrix
 from svmref.kernels import Precomputed
@@ -67,9 +67,11 @@ def load(args: Namespace, path: str, first_row: int = 1) -> tuple[Dataset, "Trai
             raise BadInput(
                 f"{path} states its own {name}, which differs: leave out --{name.replace('_', '-')}"
             )
-    X, model = as_matrix(data.X), replace(model, formulation=stated)
+    model = replace(model, formulation=stated)
+    X, serials = as_matrix(data.X), None
     if isinstance((stated | keywords).get("kernel"), Precomputed):
-        X = kernel_matrix(X, data.first_index)
+        serials = serial_numbers(X, data.first_index)
+        X = kernel_values(X, serials)
     return data, Trained(
-        model, X, data.labels, data.weights, factors, first_row, data.first_index, **keywords
+        model, X, data.labels, data.weights, factors, first_row, data.first_index, serials, **keywords
     )

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from svmref.errors import BadInput, TooLarge
+from svmref.exact.matrix import Matrix
 from svmref.exact.numbers import to_fraction
 from svmref.formats.classes import listing, refuse_regression_targets, with_class_weights, with_positive
 from svmref.formats.data import read_data
 from svmref.formats.dataset import DELIMITERS, FORMATS, MAX_CLASSES, Dataset, Options
-from svmref.formats.libsvm import kernel_matrix
+from svmref.formats.libsvm import kernel_values, serial_numbers
 from svmref.formats.source import naming
 from svmref.inputs import as_matrix
 from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
@@ -125,10 +126,15 @@ def model(args: Namespace, data: Dataset) -> dict[str, Any]:
     return keywords
 
 
+def kernel_matrix(data: Dataset) -> Matrix:
+    X = as_matrix(data.X)
+    return kernel_values(X, serial_numbers(X, data.first_index))
+
+
 def pairs(data: Dataset, **keywords: Any) -> list[Pair]:
     """One problem for two classes, and one for each pair of more."""
     if isinstance(keywords.get("kernel"), Precomputed):
-        data = replace(data, X=kernel_matrix(as_matrix(data.X), data.first_index))
+        data = replace(data, X=kernel_matrix(data))
     count = len(np.unique(data.labels))
     if count > MAX_CLASSES:
         raise TooLarge(

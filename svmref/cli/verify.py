@@ -62,7 +62,7 @@ def _verify_one(k: int, certificate: Any) -> str:
 
 def _confirm(certificates: list[Any], data: Dataset) -> None:
     is_matrix = certificates[0]["problem"]["kernel"]["name"] == "precomputed"
-    if is_matrix and data.X.shape[1] - data.X.shape[0] not in (0, 1):
+    if is_matrix and options.kernel_matrix(data).shape[1] != len(data.labels):
         raise BadInput("the certificate holds the values of a kernel, so --data must be that square matrix")
     pairs = options.pairs(data, kernel=Precomputed() if is_matrix else None)
     if len(pairs) != len(certificates):

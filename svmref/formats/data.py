@@ -6,6 +6,7 @@ from typing import Any
 from svmref.errors import BadInput
 from svmref.formats.columns import to_dataset
 from svmref.formats.dataset import Dataset, Options
+from svmref.formats.foreign import FOREIGN_TO_DATA, refuse_foreign
 from svmref.formats.libsvm import looks_like_libsvm, read_libsvm
 from svmref.formats.npz import read_npz
 from svmref.formats.source import decode, detect_encoding, naming, read_bytes
@@ -22,6 +23,7 @@ def read_data(path: str | os.PathLike[str], **options: Any) -> Dataset:
 
 
 def parse_data(raw: bytes, options: Options) -> Dataset:
+    refuse_foreign(raw, FOREIGN_TO_DATA)
     if options.format == "npz" or (not options.format and raw.startswith(b"PK\x03\x04")):
         _refuse(options, TABLE_OPTIONS[2:], "a .npz archive")
         return read_npz(raw, options)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmref.errors import BadInput, TooLarge
+from svmref.errors import BadInput, TooLarge, Unsupported
 from svmref.exact.matrix import Matrix
 from svmref.exact.numbers import to_fraction
 from svmref.formats.dataset import DECIMAL, Dataset, numeric_labels
@@ -19,7 +19,7 @@ from svmref.formats.dataset import DECIMAL, Dataset, numeric_labels
 MAX_INDEX = 2**24
 BLOCK = 2**20  # characters
 
-COMMENT = re.compile(r"#.*")
+COMMENT = re.compile(r"#(?!(?<=1\.#)(?:INF|IND|[QS]NAN)).*")  # Windows writes infinity as 1.#INF
 LABEL = re.compile(r"\n[ \t]*+(\S++)")
 PAIR = rf"[0-9]++:{DECIMAL}"
 GOOD_LINES = re.compile(rf"(?:[ \t]*+(?:{DECIMAL}(?:[ \t]++{PAIR})*+[ \t]*+)?+\n)*+")
@@ -50,14 +50,29 @@ def read_libsvm(text: str, decimal: bool = False) -> Dataset:
     return Dataset(X, labels, [f"LIBSVM text, features {first} to {last}"], first_index=first)
 
 
-def kernel_matrix(X: Matrix, first_index: int) -> Matrix:
-    """LIBSVM starts each row of a precomputed kernel with 0:n, where n numbers the row. Drop that column."""
-    N = len(X)
-    if first_index != 0 or X.shape[1] != N + 1:
-        return X
-    if (X.T[[0]].rationals() - np.arange(1, N + 1)).any():
-        raise BadInput("in a precomputed kernel, feature 0 must number the rows 1, 2, 3, ... in order")
-    return X.T[np.arange(1, N + 1)].T
+def serial_numbers(X: Matrix, first_index: int) -> NDArray[Any] | None:
+    """The n of the 0:n that starts each row of a precomputed kernel, or None if the rows have none.
+
+    Feature n holds the kernel's values with row n, so a file may hold any rows in any order.
+    """
+    N, width = X.shape
+    if first_index != 0:
+        return None
+    column = X.T[[0]].rationals().fractions()[0]
+    (bad,) = np.nonzero([n.denominator > 1 or not 1 <= n < width for n in column])
+    if width == N and (len(bad) or (column == X[[0]].rationals().fractions()[0]).all()):
+        return None  # a symmetric matrix, whose columns count from 0
+    if len(bad):
+        raise BadInput(
+            "in a precomputed kernel, feature 0 must be the row's number, "
+            f"from 1 to {width - 1}; in row {bad[0] + 1} it is {float(column[bad[0]]):g}"
+        )
+    return np.array(column, dtype=np.int64)
+
+
+def kernel_values(X: Matrix, serials: NDArray[Any] | None) -> Matrix:
+    """The kernel's values between the rows of X and the training rows, which have these serial numbers."""
+    return X if serials is None else X.columns(serials)
 
 
 def _blocks(text: str) -> Iterator[tuple[str, int]]:
@@ -109,9 +124,21 @@ def _check_syntax(block: str, first_line: int) -> None:
         return
     line = first_line + block.count("\n", 0, end)
     label, *pairs = re.findall(r"[^ \t]+", block[end : block.index("\n", end)])
+    if pairs and pairs[0].startswith("qid:"):
+        raise Unsupported(
+            f"line {line}: {pairs[0][:40]!r} marks an SVM-light ranking file, whose labels order the rows of "
+            "each query; to take them for classes, delete the qid: pairs"
+        )
+    if re.fullmatch(r"\d+(,\d+)+", label) and pairs and re.fullmatch(PAIR, pairs[0]):
+        raise Unsupported(
+            f"line {line}: a row starts with one number, and {label[:40]!r} marks a multi-label file; "
+            "write a file for each label, with +1 in the rows that have it and -1 in the rest"
+        )
     if re.fullmatch(DECIMAL, label):
         word = next(word for word in pairs if not re.fullmatch(PAIR, word))
         fault = f"{word[:40]!r} is not index:value, a whole number and a finite number"
     else:
         fault = f"a row of LIBSVM text starts with one number, its label, but this has {label[:40]!r}"
-    raise BadInput(f"line {line}: {fault}" + " (if the file is a table, give --format csv)" * (line == 1))
+    if line == 1:
+        fault += " (if the file is a table, give --format csv)"
+    raise BadInput(f"line {line}: {fault}")

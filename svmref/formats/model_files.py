@@ -1,6 +1,7 @@
 """Reading a solver's result: a LIBSVM or LIBLINEAR model file, or plain JSON."""
 
 import json
+import math
 import os
 import re
 from fractions import Fraction
@@ -12,15 +13,20 @@ from svmref.errors import BadInput, TooLarge, Unsupported
 from svmref.exact.numbers import to_fraction
 from svmref.exact.rationals import Array
 from svmref.formats.dataset import DECIMAL, MAX_CLASSES
-from svmref.formats.libsvm import read_libsvm
+from svmref.formats.foreign import FOREIGN, refuse_foreign
+from svmref.formats.libsvm import COMMENT, read_libsvm
 from svmref.formats.model import Machine, Model, libsvm_machines
 from svmref.formats.source import decode, naming, read_bytes
 from svmref.inputs import composed
 from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
 
-OUTPUT = re.compile(rf"{DECIMAL}|[+-]?(?:nan|inf(?:inity)?)", re.IGNORECASE | re.ASCII)  # as C and Java print
+# As C and Java print them. Windows writes -nan(ind), and its older libraries 1.#INF00 and -1.#IND00e+000.
+INFINITY = re.compile(r"[+-]?(?:inf(?:inity)?|1\.#INF0*(?:e\+0+)?)", re.IGNORECASE | re.ASCII)
+NAN = re.compile(r"[+-]?(?:nan(?:\(\w*\))?|1\.#(?:IND|[QS]NAN)0*(?:e\+0+)?)", re.IGNORECASE | re.ASCII)
+COEF_BLOCK = re.compile(r"^coef[ \t]*\n(?!SV)", re.MULTILINE)  # ThunderSVM's w, on the line after its key
 LIBSVM_KEYS = (
-    "svm_type kernel_type degree gamma coef0 nr_class total_sv rho label nr_sv probA probB prob_density_marks"
+    "svm_type kernel_type degree gamma coef0 nr_class total_sv rho label nr_sv "
+    "probA probB prob_density_marks coef"
 )
 LIBLINEAR_KEYS = "solver_type nr_class label nr_feature bias rho"
 SOLVERS = {  # LIBLINEAR's -s 0, 1, 2, 3, 5, 6 and 7
@@ -37,12 +43,15 @@ REFUSED = {"MCSVM_CS": "Crammer-Singer", "nu_svc": "ν-SVC", "one": "one-class",
 
 def read_model(path: str | os.PathLike[str]) -> Model:
     with naming(path):
-        return parse_model(decode(read_bytes(path)))
+        raw = read_bytes(path)
+        refuse_foreign(raw, FOREIGN)
+        return parse_model(decode(raw))
 
 
 def parse_model(text: str) -> Model:
     if text.lstrip().startswith("{"):
         return _from_json(text)
+    text = COEF_BLOCK.sub("\ncoef ", text)
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     kind = lines[0][1].split()[0] if lines else ""
     if kind not in ("svm_type", "solver_type"):
@@ -107,10 +116,17 @@ def _outputs(words: list[str], count: int, line: int) -> list[float]:
     """Numbers that the solver computed. NaN among them is its failure, and not the file's."""
     if len(words) != count:
         raise BadInput(f"line {line}: there are {len(words)} coefficients, and there must be {count}")
-    for word in words:
-        if not OUTPUT.fullmatch(word):
-            raise BadInput(f"line {line}: {word[:40]!r} is not a number")
-    return [float(word) for word in words]
+    return [_output(word, line) for word in words]
+
+
+def _output(word: str, line: int) -> float:
+    if re.fullmatch(DECIMAL, word):
+        return float(word)
+    if INFINITY.fullmatch(word):
+        return -math.inf if word.startswith("-") else math.inf
+    if NAN.fullmatch(word):
+        return math.nan
+    raise BadInput(f"line {line}: {word[:40]!r} is not a number")
 
 
 def _libsvm(header: Header, classes: list[Any]) -> Model:
@@ -121,7 +137,7 @@ def _libsvm(header: Header, classes: list[Any]) -> Model:
         raise BadInput(f"{header.place('nr_sv')} adds up to {counts.sum():,}, and total_sv is {total:,}")
     coefficients, rows, last = [], [], 0
     for n, line in header.rows(total, "support vectors"):
-        words = line.split("#")[0].split(maxsplit=k - 1)
+        words = COMMENT.sub("", line).split(maxsplit=k - 1)
         coefficients.append(_outputs(words[: k - 1], k - 1, n))
         rows.append("\n" * (n - last - 1) + f"0 {''.join(words[k - 1 :])}\n")  # as data, on the same line
         last = n

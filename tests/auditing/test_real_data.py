@@ -78,3 +78,12 @@ def test_published_liblinear_models():
     assert "Crammer-Singer" in refusal(
         "audit", data, real_data.path("heart_scale.liblinear_mcsvm_cs.model"), "-C", 1
     )
+
+
+@pytest.mark.parametrize(
+    "data, port", [("tenths.txt", "thundersvm"), ("tenths.txt", "e1071"), ("tenths.csv", "e1071")]
+)
+def test_models_that_ports_wrote(data, port):
+    files = real_data.path(data), real_data.path(f"tenths.{port}.model")
+    assert command("audit", *files, "-C", 100).status == 0
+    assert command("audit", *files, "-C", 1).status == 1

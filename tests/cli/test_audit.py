@@ -166,3 +166,78 @@ def test_refusals(tmp_path):
     assert "standard input" in refusal("audit", "-", "-", "-C", 1)
     with pytest.raises(SystemExit, match="2"):
         svmref("audit", SHIFTED, model)
+
+
+def tenths(folder, negative=-1, positive=1):
+    """At C = 100 the inner rows, 0.4 apart, have α = 2/0.4² = 12.5. So w = 5 and b = −2.5."""
+    return saved(folder, f"x,label\n0.1,{negative}\n0.3,{negative}\n0.7,{positive}\n0.9,{positive}\n")
+
+
+def coded(folder, codes, rho=2.5):
+    return saved(folder, two_vectors(12.5, rho, 0.7, 0.3).replace("label 1 -1", f"label {codes}"), "model")
+
+
+@pytest.mark.parametrize("labels", [("no", "yes"), ("no", "Yes"), (-1, 1), (0, 1), (2, 10), ("\xe9", "f")])
+def test_labels_that_are_factor_codes(tmp_path, labels):
+    data = tenths(tmp_path, *labels)
+    status, out, _ = svmref("audit", data, coded(tmp_path, "2 1"), "-C", 100)
+    assert status == 0 and "1 = {}, 2 = {}".format(*labels) in out
+    assert verdict(data, coded(tmp_path, "2 1", rho=2), "-C", 100) == "fail"
+    assert verdict(data, coded(tmp_path, "2 1"), "-C", 100, "--class-weight", labels[0], 0.01) == "fail"
+    # This model would be right if the codes went the other way round.
+    message = refusal("audit", data, coded(tmp_path, "1 2"), "-C", 100)
+    assert "other data" in message and "factor codes" in message
+    assert "other data: its labels" in refusal("audit", data, coded(tmp_path, "7 1"), "-C", 100)
+
+
+def test_labels_that_are_the_codes_keep_their_meaning(tmp_path):
+    assert "factor" not in svmref("audit", tenths(tmp_path, 1, 2), coded(tmp_path, "2 1"), "-C", 100).out
+    assert "other data" in refusal("audit", tenths(tmp_path, 2, 1), coded(tmp_path, "2 1"), "-C", 100)
+
+
+def test_factor_codes_of_three_classes_and_with_no_rows_to_confirm_them(train, tmp_path):
+    rows = "".join(f"{a},{b},{c},{'abc'[k]}\n" for (a, b, c), k in zip(X, CODES, strict=True))
+    named = saved(tmp_path, rows, "named")
+    _, model = train("libsvm", X, CODES + 1, "-e 1e-7 -w1 3")
+    assert verdict(named, model, "-C", 1, "--class-weight", "a", 3) == "pass"
+    _, model = train("liblinear", X, CODES + 1, "-s 2")
+    assert "other data: its labels" in refusal("audit", named, model, "-C", 1)
+
+
+@pytest.mark.parametrize("block", ["", "coef \n5.0000001 \n", "coef \n\n"])
+def test_rows_held_in_float32(tmp_path, block):
+    text = two_vectors(12.5, 2.5, "0.69999999", "0.30000001").replace("SV\n", f"{block}SV \n")
+    data, model = tenths(tmp_path), saved(tmp_path, text, "model")
+    status, out, _ = svmref("audit", data, model, "-C", 100)
+    assert status == 0 and "rounded to float32" in out
+    assert verdict(data, model, "-C", 10) == "fail"
+    assert verdict(data, saved(tmp_path, text.replace("\n12.5", "\nnan"), "model"), "-C", 100) == "fail"
+    next_float = saved(tmp_path, text.replace("0.69999999", "0.70000005"), "model")
+    assert "other data" in refusal("audit", data, next_float, "-C", 100)
+
+
+@pytest.mark.parametrize("kernel", ["-t 0", "-t 1 -d 2 -r 1", "-t 2"])
+def test_a_solver_that_held_float32_rows(train, kernel, tmp_path):
+    data = train("libsvm", X, THREE, "")[0].rename(tmp_path / "doubles")
+    _, model = train("libsvm", X.astype(np.float32), THREE, f"{kernel} -e 1e-7")
+    assert (verdict(data, model, "-C", 1), verdict(data, model, "-C", 0.5)) == ("pass", "fail")
+
+
+def test_the_plane_of_float32_rows_is_the_one_judged(tmp_path):
+    # Its plane is within 0.1% of the optimum's. The same α on the rows as doubles puts f off by about 0.4.
+    low, high = float(np.float32(700.1)), float(np.float32(700.3))
+    model = two_vectors(2 / (high - low) ** 2, (high + low) / (high - low), high, low)
+    data = saved(tmp_path, "-1 1:700.1\n1 1:700.3\n")
+    assert verdict(data, saved(tmp_path, model, "model"), "-C", 100) == "pass"
+
+
+@pytest.mark.parametrize(
+    "rows", [np.arange(48)[::-1], np.arange(45, 5, -2), np.r_[:48, 3], np.r_[:30, :30]], ids=len
+)
+@pytest.mark.parametrize("y", [TWO, THREE])
+def test_any_rows_of_a_precomputed_kernel_in_any_order(train, y, rows):
+    numbered = np.column_stack([np.arange(1, 49), X @ X.T])
+    files = train("libsvm", numbered[rows], y[rows], "-t 4 -e 1e-7", first=0)
+    assert (verdict(*files, "-C", 1), verdict(*files, "-C", 0.5)) == ("pass", "fail")
+    lines = files[0].read_text().splitlines(keepends=True)
+    assert verdict(saved(files[0].parent, "".join(sorted(lines))), files[1], "-C", 1) == "pass"

@@ -66,10 +66,27 @@ def test_a_polynomial_kernel(tmp_path):
     assert (result["fractions"]["objective"], result["w"]) == ("1/124", None)
 
 
-@pytest.mark.parametrize("text", ["-1 0:1 1:2 2:1\n1 0:2 1:1 2:3\n", "2,1,a\n1,3,b\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-1 0:1 1:2 2:1\n1 0:2 1:1 2:3\n",
+        "1 0:2 1:1 2:3\n-1 0:1 1:2 2:1\n",
+        "1 0:3 1:1 2:9 3:3\n-1 0:1 1:2 2:9 3:1\n",
+        "-1 0:2 1:1\n1 0:1 1:3\n",
+        "2,1,a\n1,3,b\n",
+    ],
+)
 def test_a_precomputed_kernel(text, tmp_path):
-    result = svmref("solve", saved(tmp_path, text), "--kernel", "precomputed", "--json").json
+    data, proof = saved(tmp_path, text), tmp_path / "proof"
+    result = svmref("solve", data, "--kernel", "precomputed", "--json", "--certificate", proof).json
     assert result["fractions"]["objective"] == "2/3"
+    assert svmref("verify", proof, "--data", data).status == 0
+
+
+@pytest.mark.parametrize("serial", [0, 3, 1.5])
+def test_a_serial_number_names_a_column(serial, tmp_path):
+    data = saved(tmp_path, f"-1 0:1 1:2 2:1\n1 0:{serial} 1:1 2:3\n")
+    assert f"from 1 to 2; in row 2 it is {serial}" in refusal("solve", data, "--kernel", "precomputed")
 
 
 @pytest.mark.parametrize(

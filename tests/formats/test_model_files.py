@@ -183,3 +183,16 @@ def test_files_as_they_are_saved(tmp_path):
     ):
         (tmp_path / "model").write_bytes(raw)
         assert read_model(tmp_path / "model").vectors.toarray().tolist() == [[3, 1], [0, -1]]
+
+
+NANS = ["-nan(ind)", "nan(snan)", "NaN", "-1.#IND", "1.#QNAN", "1.#SNAN0", "-1.#IND00e+000"]
+
+
+@pytest.mark.parametrize(
+    "word, value", [*((word, np.nan) for word in NANS), ("1.#INF", np.inf), ("-1.#INF00", -np.inf)]
+)
+def test_what_windows_prints_for_a_failed_solve(word, value):
+    (machine,) = parse_model(LIBSVM.replace("0.25", word).replace("\n1 1:3", f"\n{word} 1:3")).machines
+    np.testing.assert_equal([machine.b, *machine.coefficients], [-value, value, -1])
+    (machine,) = parse_model(LIBLINEAR.replace("0.5", word)).machines
+    np.testing.assert_equal(machine.w, [value, -1])
