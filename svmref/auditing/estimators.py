@@ -12,15 +12,20 @@ from svmref.auditing.matching import OtherData
 from svmref.auditing.models import Trained
 from svmref.auditing.parameters import balances_weights, class_weights, cost, formulation, kernel_of, kind_of
 from svmref.auditing.report import Report
-from svmref.auditing.support import as_indices
+from svmref.auditing.support import as_indices, support_faults
 from svmref.auditing.wrappers import applied, refuse_unrepeatable, transformed, unwrap
 from svmref.errors import BadInput, Unsupported
-from svmref.exact.matrix import dense
+from svmref.exact.matrix import Matrix, dense
 from svmref.exact.numbers import to_fraction
 from svmref.exact.rationals import Array, Rationals
 from svmref.formats.model import Machine, Model, libsvm_machines
 from svmref.inputs import as_labels, as_matrix, as_vector
-from svmref.kernels import Precomputed
+from svmref.kernels import Kernel, Precomputed
+
+RENUMBERED = (
+    "support_ is not judged, since it does not index these rows: "
+    "cuML's multiclass SVC renumbers it in its binary models"
+)
 
 
 def audit_estimator(
@@ -34,12 +39,27 @@ def audit_estimator(
     kind = kind_of(estimator)
     if getattr(estimator, "classes_", None) is None:
         raise BadInput(f"this {type(estimator).__name__} has no classes_: fit it first")
-    trained = _trained(estimator, kind, _host(transformed(steps, X)), _host(y), _host(sample_weight))
+    rows = _host(transformed(steps, X))
+    trained = _trained(estimator, kind, rows, _host(y), _host(sample_weight))
     report = trained.audit(rtol, diagnose)
+    if hasattr(estimator, "support_") and kind == "SVC" and trained.model.support is None:
+        report = replace(report, notes=[*report.notes, RENUMBERED])
     if report.verdict != "fail":
         return report
     refuse_unrepeatable(steps, X, y)
     return replace(report, causes=report.causes + _out_of_iterations(estimator)) if diagnose else report
+
+
+def audit_on_problem(fitted: Any, X: Any, y: Any, sample_weight: Any, rtol: float, **keywords: Any) -> Report:
+    """Judge an estimator of two classes on the Problem with these keywords, whatever its parameters state."""
+    if kind_of(fitted) == "SVC":
+        model = _svc(fitted, X, keywords["kernel"], totals={})
+    else:
+        model = _linear(fitted, X, totals={})
+    report = Trained(model, X, y, sample_weight, **keywords).audit(rtol)
+    if report.verdict != "fail":
+        return report
+    return replace(report, causes=report.causes + _out_of_iterations(fitted))
 
 
 def _trained(estimator: Any, kind: str, X: Any, y: Any, sample_weight: Any) -> Trained:
@@ -59,14 +79,35 @@ def _trained(estimator: Any, kind: str, X: Any, y: Any, sample_weight: Any) -> T
     counts = dict(zip(totals, np.bincount(codes).tolist(), strict=True))
     factors = class_weights(estimator, totals if kind != "SVC" and balances_weights(estimator) else counts)
 
-    model = _svc(estimator, X, totals) if kind == "SVC" else _linear(estimator, X, kind, totals)
-    C = cost(estimator)
-    if hasattr(estimator, "penalized_intercept") or getattr(estimator, "solver", None) == "qn":
+    if kind == "SVC":
+        model = _svc(estimator, X, kernel_of(estimator, data), totals)
+    else:
+        model = _linear(estimator, X, totals)
+    if hasattr(estimator, "nochange_steps") or type(estimator).__module__.startswith("cuml."):
+        model = _without_renumbered_support(model, data)
+
+    if hasattr(estimator, "penalized_intercept"):
+        # Unlike LIBLINEAR, cuML's LinearSVC keeps the weights of the classes that make up "the rest".
         sample_weight = weights * Rationals.of([factors[label] for label in totals])[codes]
-        C, factors = to_fraction(C, "C") * len(data) / sample_weight.sum(), {}  # cuML takes the loss's mean
-    if hasattr(estimator, "predict"):
-        model = replace(model, predict=_on_rows(estimator.predict, X))
+        factors = {}
+    C = cost(estimator)
+    if not getattr(estimator, "penalty_normalized", True):
+        C = to_fraction(C, "C") / len(data)  # cuML then divides the loss by N, and not the penalty
     return Trained(model, data, y, sample_weight, factors, C=C)
+
+
+def _without_renumbered_support(model: Model, X: Matrix) -> Model:
+    """In a binary model of cuML's multiclass SVC, support_ indexes the rows of all the classes.
+
+    X has two of those classes, so the support vectors must be found in it by their values.
+    """
+    if model.support is None or model.vectors is None or len(model.machines) > 1:
+        return model
+    faults, _ = support_faults(X, np.ones(len(X), dtype=bool), model.support, model.vectors, model.precision)
+    if not faults:
+        return model
+    positive = np.asarray(model.machines[0].coefficients) > 0
+    return replace(model, support=None, vector_classes=np.where(positive, 1, 0))
 
 
 def _out_of_iterations(estimator: Any) -> list[str]:
@@ -76,8 +117,8 @@ def _out_of_iterations(estimator: Any) -> list[str]:
     return [f"it ran out of iterations: n_iter_ reached max_iter = {limit}"]
 
 
-def _svc(svc: Any, X: Any, totals: dict[Any, Fraction]) -> Model:
-    name, kernel, classes = type(svc).__name__, kernel_of(svc, X), _array(svc, "classes_").tolist()
+def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -> Model:
+    name, classes = type(svc).__name__, _array(svc, "classes_").tolist()
     if len(classes) > 2 and not hasattr(svc, "n_support_"):
         raise Unsupported(
             f"a multiclass {name} that wraps binary models cannot be audited whole; audit those"
@@ -109,6 +150,7 @@ def _svc(svc: Any, X: Any, totals: dict[Any, Fraction]) -> Model:
     model = Model(
         name, classes, machines, {"kernel": kernel}, _precision(dual), support, vectors, vector_classes
     )
+    model = replace(model, predict=_predictions(svc, X))
     by_pairs = binary or hasattr(svc, "decision_function_shape") and len(classes) == len(svc.classes_)
     if not hasattr(svc, "decision_function") or not by_pairs:
         return model
@@ -118,10 +160,10 @@ def _svc(svc: Any, X: Any, totals: dict[Any, Fraction]) -> Model:
     return replace(model, decide=_on_rows(svc.decision_function, X, len(machines)))
 
 
-def _linear(estimator: Any, X: Any, kind: str, totals: dict[Any, Fraction]) -> Model:
+def _linear(estimator: Any, X: Any, totals: dict[Any, Fraction]) -> Model:
     name, keywords = type(estimator).__name__, formulation(estimator)
     classes = _array(estimator, "classes_").tolist()
-    if len(classes) > 2 and kind == "LogisticRegression":
+    if len(classes) > 2 and keywords["loss"] == "logistic":
         raise Unsupported(f"{name} with more than two classes (multinomial) cannot be audited")
     w, b = np.atleast_2d(_array(estimator, "coef_")), np.ravel(_array(estimator, "intercept_"))
     if len(classes) > max(len(w), 2):  # scikit-learn drops the classes that have no weight
@@ -137,7 +179,12 @@ def _linear(estimator: Any, X: Any, kind: str, totals: dict[Any, Fraction]) -> M
     decide = (
         _on_rows(estimator.decision_function, X, len(w)) if hasattr(estimator, "decision_function") else None
     )
-    return Model(name, classes, machines, keywords, _precision(w), decide=decide)
+    predict = _predictions(estimator, X)
+    return Model(name, classes, machines, keywords, _precision(w), decide=decide, predict=predict)
+
+
+def _predictions(estimator: Any, X: Any) -> Callable[[Array], Array] | None:
+    return _on_rows(estimator.predict, X) if hasattr(estimator, "predict") else None
 
 
 def _on_rows(method: Callable[[Any], Any], X: Any, columns: int | None = None) -> Callable[[Array], Array]:

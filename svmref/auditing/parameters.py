@@ -9,19 +9,23 @@ from typing import Any
 import numpy as np
 
 from svmref.errors import Unsupported
+from svmref.exact.matrix import largest_size
 from svmref.exact.numbers import to_fraction
 from svmref.inputs import as_matrix
 from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
 
-# These have attributes of the estimators that we know, and solve other problems.
-OTHERS = re.compile(r"NuSVC|SVR|OneClass|SGD|Perceptron|PassiveAggressive|RegressionCV")
+# Names of classes that have attributes of the estimators that we know, and solve other problems.
+OTHERS = re.compile(r"NuSVC|SGD|Perceptron|PassiveAggressive|RegressionCV")
+NOT_CLASSIFIERS = re.compile(r"SVR\b|OneClass|Regressor|OutlierMixin|ClusterMixin")
+
+GAMMA_ROUNDING = Fraction(1, 10**4)  # relative; enough for a variance that was summed in float32
 
 
 def kind_of(estimator: Any) -> str:
-    name, ancestry = type(estimator).__name__, " ".join(c.__name__ for c in type(estimator).__mro__)
-    if OTHERS.search(ancestry) or bool(getattr(estimator, "nu", 0)):
+    nu = getattr(estimator, "nu", 0)
+    if not is_classifier(estimator) or OTHERS.search(_ancestry(estimator)) or nu:
         kind = None
-    elif "LogisticRegression" in ancestry and not hasattr(estimator, "kernel"):
+    elif _is_logistic(estimator):
         kind = None if cost(estimator) is None else "LogisticRegression"
     elif not hasattr(estimator, "C"):
         kind = None
@@ -30,16 +34,44 @@ def kind_of(estimator: Any) -> str:
     else:
         kind = "LinearSVC" if getattr(estimator, "loss", None) in ("hinge", "squared_hinge") else None
     if kind is None:
+        name = type(estimator).__name__
         raise Unsupported(f"{name} cannot be audited; SVC, LinearSVC and LogisticRegression can")
     return kind
 
 
+def is_classifier(estimator: Any) -> bool:
+    """True unless its class or its stated type says otherwise."""
+    if NOT_CLASSIFIERS.search(_ancestry(estimator)):
+        return False
+    return getattr(estimator, "_estimator_type", None) in (None, "classifier")
+
+
+def _ancestry(estimator: Any) -> str:
+    return " ".join(ancestor.__name__ for ancestor in type(estimator).__mro__)
+
+
+def _is_logistic(estimator: Any) -> bool:
+    return "LogisticRegression" in _ancestry(estimator) and not hasattr(estimator, "kernel")
+
+
+def _takes_alpha(estimator: Any) -> bool:
+    """From scikit-learn 1.10 on, LogisticRegression takes alpha = 1/C."""
+    return _is_logistic(estimator) and hasattr(estimator, "alpha")
+
+
 def cost(estimator: Any) -> Any:
-    """C, which LogisticRegression gives as alpha = 1/C from scikit-learn 1.10 on."""
-    C, alpha = _parameter(estimator, "C"), _parameter(estimator, "alpha")
-    if C is not None or alpha is None:
+    """The C that the estimator's parameters state."""
+    C = _parameter(estimator, "C")
+    if C is not None or not _takes_alpha(estimator):
         return C
-    return 1 / to_fraction(alpha, "alpha") if alpha else math.inf
+    return 1 / to_fraction(estimator.alpha, "alpha") if estimator.alpha else math.inf
+
+
+def parameters_for_cost(estimator: Any, C: float) -> dict[str, Any]:
+    """The parameters that state this C: the inverse of `cost`."""
+    if _takes_alpha(estimator):
+        return {"alpha": 1 / C, "C": "deprecated"}
+    return {"C": C}
 
 
 def _parameter(estimator: Any, name: str, default: Any = None) -> Any:
@@ -80,14 +112,41 @@ def kernel_of(svc: Any, X: Any) -> Kernel | None:
         return None if svc.kernel == "linear" else Precomputed()
     if svc.kernel not in ("rbf", "poly", "polynomial", "sigmoid"):
         raise Unsupported(f"the kernel {svc.kernel!r} cannot be audited")
-    gamma = svc.gamma
-    if isinstance(gamma, str) and (gamma := getattr(svc, "_gamma", None)) is None:
-        M = as_matrix(X).floats
-        variance = M.var() if isinstance(M, np.ndarray) else (M * M).mean() - M.mean() ** 2
-        gamma = 1 / M.shape[1] if svc.gamma == "auto" else 1 / (M.shape[1] * variance) if variance else 1
+    gamma = _gamma_of(svc, X)
     if svc.kernel == "rbf":
         return RBF(gamma)
     return Sigmoid(gamma, svc.coef0) if svc.kernel == "sigmoid" else Polynomial(svc.degree, gamma, svc.coef0)
+
+
+def _gamma_of(svc: Any, X: Any) -> Any:
+    """The estimator's own value for "scale" or "auto" counts only if it is the true one, rounded."""
+    if not isinstance(svc.gamma, str):
+        return svc.gamma
+    stated = named_gamma(svc.gamma, X)
+    own = float(getattr(svc, "_gamma", None) or 0)
+    if math.isfinite(own) and abs(Fraction(own) - stated) <= GAMMA_ROUNDING * stated:
+        return own
+    return stated
+
+
+def named_gamma(name: str, X: Any) -> Fraction:
+    """1/d for "auto". For "scale", 1/(d·variance of all entries), or 1 if they are all equal."""
+    M = as_matrix(X).floats
+    N, d = M.shape
+    if name == "auto":
+        return Fraction(1 / d)
+
+    # Dividing by a power of two rounds nothing, and keeps the squares from overflowing or vanishing.
+    stored = M if isinstance(M, np.ndarray) else M.data
+    _, exponent = math.frexp(largest_size(stored))
+    entries = np.ldexp(stored, -exponent)
+
+    mean = entries.sum() / (N * d)
+    implicit_zeros = N * d - entries.size
+    variance = (np.square(entries - mean).sum() + implicit_zeros * mean**2) / (N * d)
+    if variance == 0:
+        return Fraction(1)
+    return Fraction(1 / (d * variance)) / Fraction(4) ** exponent
 
 
 def class_weights(estimator: Any, sizes: dict[Any, Any]) -> dict[Any, Fraction]:
@@ -97,7 +156,7 @@ def class_weights(estimator: Any, sizes: dict[Any, Any]) -> dict[Any, Fraction]:
         return {
             label: Fraction(sum(sizes.values())) / (len(sizes) * size or 1) for label, size in sizes.items()
         }
-    # Before 1.10, scikit-learn looks up a label such as "1" as the number that it spells
+    # Some releases of scikit-learn before 1.10 look up a label such as "1" as the number that it spells
     numbers = {label: int(label) for label in sizes if re.fullmatch(r"\s*[-+]?\d+\s*", str(label))}
     given = {label: given[n] for label, n in numbers.items() if n in given} | given
     return {label: to_fraction(given.get(label, 1), f"class_weight[{label!r}]") for label in sizes}

@@ -8,6 +8,8 @@ from svmref.auditing.support import differing_rows
 from svmref.errors import BadInput, Unsupported
 from svmref.inputs import as_matrix
 
+CHANGED = "differ from the rows that come out now"
+
 
 def unwrap(estimator: Any) -> tuple[list[Any], Any]:
     """The transformers in their order, and the model that comes after them."""
@@ -28,13 +30,13 @@ def transformed(steps: list[Any], X: Any) -> Any:
     X = copy.deepcopy(X) if steps else X  # a step may work in place
     for step in steps:
         if hasattr(step, "fit_resample"):
-            raise _other_rows(step)
+            raise _other_rows([step], CHANGED)
         X = applied(step.transform, X)
     return X
 
 
 def refuse_unrepeatable(steps: list[Any], X: Any, y: Any) -> None:
-    """Fit copies of the steps, and refuse if what they pass on in training is not what they give later."""
+    """Fit copies of the steps, and refuse unless what they pass on in training is what they give later."""
     if not steps:
         return
     try:
@@ -43,10 +45,10 @@ def refuse_unrepeatable(steps: list[Any], X: Any, y: Any) -> None:
             fits = hasattr(twin, "fit_transform")
             trained_on = twin.fit_transform(trained_on, y) if fits else twin.transform(trained_on)
         first, later = as_matrix(trained_on), as_matrix(transformed(twins, X))
-    except Exception:  # such as a step that needs more than X and y to be fitted, which shows nothing
-        return
+    except Exception as error:  # such as a step that needs more than X and y to be fitted
+        raise _other_rows(steps, f"cannot be made again, since refitting raises {error!r}") from error
     if first.shape != later.shape or len(differing_rows(first, later.floats, "float64")):
-        raise _other_rows(*steps)
+        raise _other_rows(steps, CHANGED)
 
 
 def applied(method: Callable[[Any], Any], X: Any) -> Any:
@@ -56,8 +58,9 @@ def applied(method: Callable[[Any], Any], X: Any) -> Any:
         raise BadInput(f"the estimator refuses X, which must be as it was in fit: {error}") from error
 
 
-def _other_rows(*steps: Any) -> Unsupported:
+def _other_rows(steps: list[Any], trouble: str) -> Unsupported:
+    names = ", ".join(type(step).__name__ for step in steps)
     return Unsupported(
-        f"the rows from {', '.join(type(step).__name__ for step in steps)} were not the same in training as "
-        "they are now: audit the last step alone, on the rows that it was fitted to"
+        f"the training rows from {names} {trouble}: "
+        "audit the last step alone, on the rows that it was fitted to"
     )

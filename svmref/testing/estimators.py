@@ -4,10 +4,10 @@ import pickle
 from contextlib import suppress
 from typing import Any
 
-from svmref.auditing.estimators import audit_estimator
-from svmref.auditing.parameters import formulation, kind_of
+from svmref.auditing.estimators import audit_on_problem
+from svmref.auditing.parameters import formulation, is_classifier, kind_of, parameters_for_cost
 from svmref.errors import BadInput, Unsupported
-from svmref.testing.cases import PLAIN, Statement
+from svmref.testing.cases import PLAIN, Case, Statement
 from svmref.testing.declaration import CHOICES, PARAMETERS
 from svmref.testing.worker import arguments
 
@@ -17,8 +17,10 @@ MODEL = ("loss", "penalty", "intercept")
 def declared(estimator: Any) -> dict[str, Any]:
     """What the estimator's own parameters state. One with a kernel is checked without it as well."""
     parameters = estimator.get_params(deep=False)
-    if "C" not in parameters and not _takes_alpha(estimator):
-        name = type(estimator).__name__
+    name = type(estimator).__name__
+    if not is_classifier(estimator):
+        raise Unsupported(f"{name} is not a classifier, and the vectors are classification problems")
+    if parameters.keys().isdisjoint(parameters_for_cost(estimator, 1)):
         raise BadInput(f"{name} has no parameter C; wrap it in a function solver(X, y, C)")
     if "kernel" not in parameters:
         return {name: value for name, value in _model(estimator).items() if value != PLAIN[name]}
@@ -35,8 +37,11 @@ def fit(estimator: Any, rtol: float, statement: Statement) -> dict[str, Any]:
     answer = {"w": fitted.coef_} if hasattr(fitted, "coef_") else {}
     answer["b"] = getattr(fitted, "intercept_", 0)
     if hasattr(fitted, "classes_") and (_model(fitted) or hasattr(fitted, "dual_coef_")):
+        keywords = {name: given[name] for name in ("C", *MODEL, "intercept_scaling")}
+        keywords["kernel"] = Case("", statement).problem.kernel
+        data = statement["X"], statement["y"], statement["sample_weight"]  # fit may have spoilt its copies
         with suppress(Unsupported):
-            report = audit_estimator(fitted, statement["X"], statement["y"], statement["sample_weight"], rtol)
+            report = audit_on_problem(fitted, *data, rtol, **keywords)
             return answer | {"report": pickle.dumps(report).hex()}
     return answer
 
@@ -51,32 +56,26 @@ def _model(estimator: Any) -> dict[str, Any]:
     return {name: value for name, value in formulation(estimator).items() if name in MODEL}
 
 
-def _takes_alpha(estimator: Any) -> bool:
-    """Whether it is a LogisticRegression of scikit-learn 1.10 or later, which takes 1/C."""
-    return hasattr(estimator, "alpha") and _model(estimator).get("loss") == "logistic"
-
-
 def _set_up(estimator: Any, statement: Statement) -> Any:
     parameters = estimator.get_params(deep=False)
     wanted = {
-        "C": arguments(statement)["C"],
+        **parameters_for_cost(estimator, arguments(statement)["C"]),
         "class_weight": None,
+        "penalty_normalized": True,
         "fit_intercept": statement["intercept"] != "none",
         "intercept_scaling": statement["intercept_scaling"],
     }
     wanted |= {name: statement[name] for name in ("loss", "penalty") if parameters.get(name) in CHOICES[name]}
-    if _takes_alpha(estimator):
-        wanted |= {"alpha": 1 / wanted["C"], "C": "deprecated"}
     if parameters.get("intercept_scaling") == "deprecated" and wanted["intercept_scaling"] == 1:
         del wanted["intercept_scaling"]
-    if parameters.get("penalty") == "deprecated" or _takes_alpha(estimator):  # since scikit-learn 1.8
-        wanted["l1_ratio"] = float(statement["penalty"] == "l1")
+    if _model(estimator) and parameters.get("penalty", "deprecated") == "deprecated":
+        wanted["l1_ratio"] = 1.0 if statement["penalty"] == "l1" else 0.0  # since scikit-learn 1.8
     if "kernel" in parameters:
         wanted["kernel"] = statement["kernel"].replace("polynomial", "poly")
         wanted |= {name: statement[name] for name in PARAMETERS[statement["kernel"]]}
     fresh = type(estimator)(**{name: wanted.get(name, value) for name, value in parameters.items()})
     stated = {name: PLAIN[name] for name in MODEL} if "kernel" in parameters else _model(fresh)
     for name in stated:
-        if stated[name] != statement[name]:  # or the audit would be of another problem
+        if stated[name] != statement[name]:  # its parameters cannot state this model
             raise NotImplementedError(f"this {type(estimator).__name__} has {name}={stated[name]!r}")
     return fresh

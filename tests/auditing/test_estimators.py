@@ -61,7 +61,8 @@ def test_forms_of_data(name, y, form):
     fitted = (SVMS | LOGISTIC)[name]().fit(data, y)
     report = audit_estimator(fitted, data, y)
     assert report.passed and len(report.parts) == (0 if y is TWO else 4 if name == "l1" else 6), report
-    assert report.precision == ("float32" if (name, form) == ("lbfgs", np.float32) else "float64")
+    # Whether lbfgs keeps float32 depends on the release of scikit-learn. LIBSVM and LIBLINEAR never do.
+    assert report.precision == (fitted.coef_.dtype.name if name == "lbfgs" else "float64")
 
 
 def test_data_that_stay_sparse():
@@ -212,13 +213,71 @@ def test_an_svc_in_float32_on_a_gpu():
     assert "rho" in audit_estimator(fitted, data, TWO).causes[0]
 
 
-@pytest.mark.parametrize("penalized", [False, True])
-def test_cumls_linear_svc_has_its_own_intercept_and_averages_its_weights(penalized):
-    model = {"loss": "squared_hinge", "intercept": "penalized" if penalized else "free"}
-    best = svmref.solve(svmref.Problem(X, TWO, 1 / WEIGHTS.mean(), WEIGHTS, **model)).floats()
-    stated = {"C": 1, "loss": "squared_hinge", "penalty": "l2", "penalized_intercept": penalized}
-    fitted = SimpleNamespace(**stated, classes_=["a", "b"], coef_=best.w[None], intercept_=[best.b])
-    audit_estimator(fitted, X, TWO, WEIGHTS, rtol=1e-6).assert_passed()
+def cuml_linear_svc(w, b, **parameters):
+    stated = {"C": 1, "loss": "squared_hinge", "penalty": "l2", "penalized_intercept": False} | parameters
+    return SimpleNamespace(**stated, classes_=[0, 1], coef_=[[w]], intercept_=[b])
+
+
+@pytest.mark.parametrize(
+    "penalized, w, b",
+    # P = w²/2 + 2(1 − w + b)² + 6(1 − w − b)², plus b²/2 if it is penalised, is stationary at these.
+    [(False, 12 / 13, 1 / 26), (True, 208 / 225, 8 / 225)],
+)
+def test_cumls_linear_svc_has_its_own_intercept_and_takes_weights_as_they_are(penalized, w, b):
+    x, y = [[-1], [1]], [0, 1]
+    fitted = cuml_linear_svc(w, b, penalized_intercept=penalized)
+    audit_estimator(fitted, x, y, [2, 6], rtol=1e-6).assert_passed()
+    assert audit_estimator(fitted, x, y, [0.5, 1.5]).verdict == "fail"  # divided by their mean
+    fitted.class_weight = {0: 2, 1: 3}
+    audit_estimator(fitted, x, y, [1, 2], rtol=1e-6).assert_passed()
+
+
+def test_cumls_class_weights_count_in_the_rest_too():
+    # With no intercept and every margin below 1, w = 2 Σ Cᵢyᵢxᵢ / (1 + 2 Σ Cᵢxᵢ²), and Σ Cᵢxᵢ² = 7.
+    fitted = cuml_linear_svc(0, 0, fit_intercept=False, class_weight={1: 2, 2: 4})
+    fitted.classes_, fitted.coef_ = [0, 1, 2], [[-14 / 15], [-2 / 15], [6 / 15]]
+    audit_estimator(fitted, [[-1], [1], [1]], [0, 1, 2], rtol=1e-6).assert_passed()
+
+
+@pytest.mark.parametrize("normalized, C", [(True, 5), (False, 5 / 60)])
+def test_cumls_logistic_regression_may_take_the_mean_loss(normalized, C):
+    real = LogisticRegression(C=C, **TIGHT).fit(X, TWO, WEIGHTS)
+    fitted = type("LogisticRegression", (SimpleNamespace,), {})(C=5, penalty="l2", solver="qn")
+    fitted.classes_, fitted.coef_, fitted.intercept_ = real.classes_, real.coef_, real.intercept_
+    fitted.penalty_normalized = normalized
+    audit_estimator(fitted, X, TWO, WEIGHTS, rtol=1e-3).assert_passed()
+    fitted.penalty_normalized = not normalized
+    assert audit_estimator(fitted, X, TWO, WEIGHTS).verdict == "fail"
+
+
+@pytest.mark.parametrize("support", [[1, 2], [2, 3], [3, 6]])
+def test_a_binary_model_of_cumls_multiclass_svc_numbers_the_rows_of_all_classes(support):
+    x, y = [[0], [1], [4], [6]], [0, 0, 1, 1]
+    fitted = pinned_svc(
+        classes_=[0, 1],
+        support_=support,
+        support_vectors_=[[1.0], [4]],
+        dual_coef_=[[-2 / 9, 2 / 9]],
+        intercept_=[-5 / 3],
+    )
+    assert audit_estimator(fitted, x, y).passed == (support == [1, 2])  # no other SVC renumbers them
+    fitted.nochange_steps = 1000
+    report = audit_estimator(fitted, x, y)
+    assert report.passed and ("support_ is not judged" in str(report)) == (support != [1, 2])
+    fitted.dual_coef_ *= 2
+    assert audit_estimator(fitted, x, y).verdict == "fail"
+
+
+@pytest.mark.parametrize("own", [{}, {"_gamma": 0.0}, {"_gamma": 1.0}, {"_gamma": np.nan}], ids=str)
+@pytest.mark.parametrize("scale", [1, 1e155])
+def test_gamma_is_the_one_that_scale_states(scale, own):
+    # gamma = 1/scale², so K is ±1 + 1 at any scale, and α = 1/2 gives f = ±1.
+    x, y = np.array([[-1], [1]]) * scale, [0, 1]
+    stated = {"C": 1, "kernel": "poly", "degree": 1, "gamma": "scale", "coef0": 1, **own}
+    fitted = SimpleNamespace(**stated, classes_=y, support_=[0, 1], dual_coef_=[[-0.5, 0.5]], intercept_=[0])
+    audit_estimator(fitted, x, y).assert_passed()
+    fitted.dual_coef_ = [[-1, 1]]  # the optimum for gamma = 0
+    assert not audit_estimator(fitted, x, y).passed
 
 
 @pytest.mark.parametrize(
@@ -301,6 +360,22 @@ def test_a_pipeline_whose_rows_repeat_can_fail():
     assert report.verdict == "fail" and report.causes[-1].endswith("max_iter = 2")
     assert audit_estimator(pipeline, X, TWO, diagnose=False).causes == []
     assert "max_iter" not in str(audit_estimator(SVC().fit(X, TWO), X, TWO, WEIGHTS))
+
+
+class Weighted:
+    """A step that needs weights to be fitted, and that gives other rows in training than later."""
+
+    def fit_transform(self, X, y, sample_weight):
+        return X * sample_weight[:, None]
+
+    def transform(self, X):
+        return X
+
+
+def test_rows_that_cannot_be_made_again_are_no_failure():
+    last = SVMS["squared hinge"]().fit(Weighted().fit_transform(X, TWO, WEIGHTS), TWO)
+    with pytest.raises(Unsupported, match="Weighted cannot be made again.*TypeError"):
+        audit_estimator(SimpleNamespace(steps=[("", Weighted()), ("", last)]), X, TWO)
 
 
 def test_a_resampler_is_refused():

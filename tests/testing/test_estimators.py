@@ -1,7 +1,7 @@
 import pytest
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC, LinearSVC, NuSVC
+from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM
 
 import svmref
 from svmref.testing import check_solver
@@ -63,9 +63,47 @@ def test_an_unknown_estimator_is_taken_to_be_plain_and_keeps_its_other_parameter
     assert check_solver(Homemade(gamma=2), only="cap-*", in_process=True).counts["wrong"]
 
 
+class Unscaled(BaseEstimator):
+    """LinearSVC without the parameter intercept_scaling."""
+
+    def __init__(self, C=1, loss="squared_hinge", penalty="l2"):
+        self.C, self.loss, self.penalty = C, loss, penalty
+
+    def fit(self, X, y):
+        real = LinearSVC(C=self.C, tol=1e-8).fit(X, y)
+        self.classes_, self.coef_, self.intercept_ = real.classes_, real.coef_, real.intercept_
+
+
+class FixedWidth(SVC):
+    def __init__(self, C=1, kernel="rbf"):
+        super().__init__(C=C, kernel=kernel, gamma=7, tol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("lacking", "whole", "only"),
+    [
+        (Unscaled(), LinearSVC(tol=1e-8), "squared-hinge-l2-penalized-scaling"),
+        (FixedWidth(), SVC(tol=1e-8), "rbf-ring"),
+    ],
+)
+def test_an_estimator_is_judged_on_the_vectors_problem_and_not_its_own(lacking, whole, only):
+    options = {"only": only, "intercept_scaling": True, "in_process": True}
+    assert check_solver(whole, **options).counts["pass"] == 1
+    assert check_solver(lacking, **options).counts["wrong"] == 1
+
+
+class Fitter(RegressorMixin, Homemade):
+    pass
+
+
 @pytest.mark.parametrize(
     ("estimator", "words"),
     [
+        (SVR(), "SVR is not a classifier"),
+        (LinearSVR(), "LinearSVR is not a classifier"),
+        (NuSVR(), "NuSVR is not a classifier"),
+        (OneClassSVM(), "OneClassSVM is not a classifier"),
+        (Fitter(), "Fitter is not a classifier"),
         (NuSVC(), "no parameter C"),
         (SVC, "not its class"),
         (LinearSVC(multi_class="crammer_singer"), "Crammer-Singer"),
