@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import issparse
 
+from svmref.auditing.parameters import named_gamma
 from svmref.errors import BadInput, Unsupported
 from svmref.exact.numbers import to_float
 from svmref.exact.rationals import Array
@@ -28,6 +29,18 @@ except ImportError as error:
     ) from error
 
 
+def _read_only(array: Any) -> Any:
+    """Predictions come from `solutions_`, so a write to the array would be lost."""
+    values = array.data if issparse(array) else array
+    values.flags.writeable = False
+    return array
+
+
+def _laid_out(name: str) -> Any:
+    """An attribute that can be neither set nor written to, in a pickled or copied estimator too."""
+    return property(lambda self: _read_only(getattr(self, f"_{name}")))
+
+
 class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """SVC's parameters, attributes and signs. `exact` is passed to `svmref.solve`.
 
@@ -37,6 +50,12 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     >>> ReferenceSVC(kernel="linear").fit([[0], [1], [5]], ["no", "no", "yes"]).solutions_[0, 1].b
     Fraction(-3, 2)
     """
+
+    support_ = _laid_out("support")
+    support_vectors_ = _laid_out("support_vectors")
+    n_support_ = _laid_out("n_support")
+    dual_coef_ = _laid_out("dual_coef")
+    intercept_ = _laid_out("intercept")
 
     def __init__(
         self,
@@ -124,7 +143,7 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for k, pair in enumerate(self._pairs):
             if pair in self.solutions_:
                 coef[k] = _floats(self.solutions_[pair].w)
-        return self._stored_as_the_data(-self._sign * coef)
+        return _read_only(self._stored_as_the_data(-self._sign * coef))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "fit_status_")
@@ -148,23 +167,18 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return callable(self.kernel) or self.kernel == "precomputed"
 
     def _read_kernel(self, X: Any) -> Kernel | None:
-        self._gamma = self.gamma
         if self._precomputed:
             return Precomputed()
         if self.kernel == "linear":
             return None
-        if self.gamma == "scale":
-            variance = X.multiply(X).mean() - X.mean() ** 2 if issparse(X) else X.var()
-            self._gamma = 1 / (X.shape[1] * variance) if variance else 1.0
-        elif self.gamma == "auto":
-            self._gamma = 1 / X.shape[1]
+        gamma = named_gamma(self.gamma, X) if self.gamma in ("scale", "auto") else self.gamma
         match self.kernel:
             case "rbf":
-                return RBF(self._gamma)
+                return RBF(gamma)
             case "poly":
-                return Polynomial(self.degree, self._gamma, self.coef0)
+                return Polynomial(self.degree, gamma, self.coef0)
             case "sigmoid":
-                return Sigmoid(self._gamma, self.coef0)
+                return Sigmoid(gamma, self.coef0)
         raise BadInput(
             f"kernel is {self.kernel!r}, not linear, poly, rbf, sigmoid, precomputed or a callable"
         )
@@ -180,11 +194,16 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             coefficients[np.where(y < 0, j - 1, i), rows] = -y * _floats(solution.alpha)
             intercepts[i, j] = -to_float(solution.b)
         order = codes.argsort(kind="stable")
-        self.support_ = order[np.count_nonzero(coefficients, 0)[order] > 0].astype(np.int32)
-        self.support_vectors_ = np.empty((0, 0)) if self._precomputed else X[self.support_]
-        self.n_support_ = np.bincount(codes[self.support_], minlength=n).astype(np.int32)
-        self.dual_coef_ = self._stored_as_the_data(self._sign * coefficients[:, self.support_])
-        self.intercept_ = self._sign * np.array(list(intercepts.values()))
+        self._support = order[np.count_nonzero(coefficients, 0)[order] > 0].astype(np.int32)
+        self._support_vectors = np.empty((0, 0))
+        if not self._precomputed:
+            vectors = X[self.support_]
+            if issparse(vectors):
+                vectors.sum_duplicates()  # scipy would do this in place later, when they are read-only
+            self._support_vectors = vectors
+        self._n_support = np.bincount(codes[self.support_], minlength=n).astype(np.int32)
+        self._dual_coef = self._stored_as_the_data(self._sign * coefficients[:, self.support_])
+        self._intercept = self._sign * np.array(list(intercepts.values()))
         self.shape_fit_ = getattr(self._training_rows if callable(self.kernel) else X, "shape", (len(codes),))
         self.n_iter_ = np.ones(len(intercepts), dtype=np.int32)
 

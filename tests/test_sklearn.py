@@ -2,12 +2,12 @@
 
 import importlib
 import math
+import pickle
 import sys
 from fractions import Fraction
 
 import numpy as np
 import pytest
-import sklearn
 from scipy.sparse import csr_array, csr_matrix, issparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
@@ -25,8 +25,13 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-# How class_weight must spell the label "9"
-NINE = "9" if [int(part) for part in sklearn.__version__.split(".")[:2]] >= [1, 10] else 9
+def spelling_of_nine():
+    """How class_weight must spell the label "9". Some releases of scikit-learn want the number."""
+    try:
+        SVC(class_weight={"9": 2}).fit([[0], [1]], ["9", "a"])
+    except ValueError:
+        return 9
+    return "9"
 
 
 def blobs(classes, n=48, seed=0):
@@ -61,7 +66,7 @@ def assert_alike(ours, theirs, X):
     [
         {},
         {"gamma": "auto", "C": 3, "class_weight": "balanced"},
-        {"kernel": "linear", "class_weight": {NINE: 2.5}},
+        {"kernel": "linear", "class_weight": {spelling_of_nine(): 2.5}},
         {"kernel": "poly", "degree": 2, "coef0": 1},
     ],
     ids=str,
@@ -184,6 +189,48 @@ def test_wide_bounds_are_not_passed_off_as_the_optimum():
         ConvergenceWarning, match="proven only"
     ):  # the objective is among the subnormal doubles
         assert ReferenceSVC(C=1e-320).fit([[0], [1]], [0, 1]).fit_status_ == 1
+
+
+@pytest.mark.parametrize("store", [np.array, csr_array])
+@pytest.mark.parametrize("scale", [1e-154, 1, 1e155, 1e300])
+def test_gamma_scale_makes_the_fit_independent_of_scale(scale, store):
+    X = store(np.array([[0], [1], [3], [4]]) * scale)
+    fitted = ReferenceSVC().fit(X, [0, 0, 1, 1])
+    np.testing.assert_allclose(fitted.decision_function(X), [-1, -1, 1, 1], atol=1e-8)
+
+
+@pytest.mark.parametrize("store", [np.array, csr_array])
+def test_a_gamma_beyond_the_doubles_is_refused(store):
+    with pytest.raises(svmref.TooLarge, match="gamma"):
+        ReferenceSVC().fit(store(np.array([[0], [1], [3], [4]]) * 1e-170), [0, 0, 1, 1])
+
+
+def test_the_variance_of_sparse_rows_survives_an_offset():
+    X = csr_array(np.array([[0], [1], [3], [4]]) + 1e9)
+    fitted = ReferenceSVC().fit(X, [0, 0, 1, 1])
+    assert float(fitted.solutions_[0, 1].problem.kernel.gamma) == 1 / 2.5
+
+
+@pytest.mark.parametrize("scale", [1, 2**520])
+def test_the_variance_of_rows_that_stay_sparse_counts_their_zeros(scale):
+    n = 100_000
+    X = csr_array(([float(scale)] * 2, ([0, 1], [0, 1])), shape=(2, n))  # the variance is (n − 1)/n²
+    gamma = ReferenceSVC(kernel="poly").fit(X, [0, 1]).solutions_[0, 1].problem.kernel.gamma
+    assert float(gamma * scale**2) == pytest.approx(n / (n - 1), rel=1e-12)
+
+
+@pytest.mark.parametrize("store", [np.array, csr_array])
+@pytest.mark.parametrize(
+    "name", ["coef_", "dual_coef_", "intercept_", "support_", "support_vectors_", "n_support_"]
+)
+def test_a_write_that_would_be_lost_is_refused(name, store):
+    fitted = ReferenceSVC(kernel="linear").fit(store([[1.0], [5]]), [0, 1])
+    for model in fitted, pickle.loads(pickle.dumps(fitted, protocol=4)):
+        array = getattr(model, name)
+        with pytest.raises(ValueError, match="read-only"):
+            array[(0,) * array.ndim] = 7
+        with pytest.raises(AttributeError):
+            setattr(model, name, array)
 
 
 def test_a_missing_scikit_learn_names_the_extra(monkeypatch):
