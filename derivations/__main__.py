@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections import Counter
 
@@ -9,6 +10,7 @@ from derivations import STEPS, claims
 from derivations.algebra.claims import Claim
 
 FAILED = "FAILED"
+BROKEN_PIPE = 141  # the status that a shell gives a program ended by SIGPIPE
 
 
 def report(claim: Claim) -> str:
@@ -44,4 +46,10 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        status = main()
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has gone, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        status = BROKEN_PIPE
+    sys.exit(status)

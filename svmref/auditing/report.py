@@ -1,19 +1,54 @@
 """The result of an audit, for people and for programs."""
 
 import math
+import sys
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from svmref.auditing.decisions import Range
 
+# How the symbols in our messages are written where the output's encoding lacks them, as cp1252 does.
+SPELLINGS = {
+    "α": "alpha",
+    "σ": "sigma",
+    "Σ": "sum",
+    "∞": "inf",
+    "−": "-",
+    "×": "*",
+    "·": "*",
+    "‖": "||",
+    "½": "1/2 ",
+    "²": "^2",
+    "⁻": "^-",
+    "⁵": "5",
+    "⁶": "6",
+    "ᵀ": "^T ",
+    "ᵢ": "[i]",
+    "₁": "_1",
+}
+
+
+def for_stdout(text: str) -> str:
+    """The text with whatever `print` could not encode spelled out or escaped. UTF-8 keeps every symbol."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    for symbol, spelling in SPELLINGS.items():
+        if not symbol.encode(encoding, "ignore"):
+            text = text.replace(symbol, spelling)
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
 
 class Row(NamedTuple):
-    """A row that breaks KKT. `alpha` is the solver's, or the optimum's if it gave none."""
+    """A row with a large share of the duality gap."""
 
     row: int
-    alpha: float
+    alpha: float | None  # the solver's, if it gave any
     margin: float
     gap: float  # its share of the duality gap
+
+    def line(self) -> str:
+        if self.alpha is None:
+            return f"row {self.row} adds most to the duality gap: margin = {self.margin:.6g}"
+        return f"row {self.row} breaks KKT: α = {self.alpha:.6g}, margin = {self.margin:.6g}"
 
 
 class Judged:
@@ -61,7 +96,7 @@ class Report(Judged):
         return _finite(vars(self) | {"worst_rows": rows, "parts": parts})  # type: ignore[no-any-return]
 
     def __str__(self) -> str:
-        return "\n".join(self.lines())
+        return for_stdout("\n".join(self.lines()))
 
     def lines(self) -> list[str]:
         lines = [f"{self.verdict.upper()} (rtol {self.rtol:g}, {self.precision})", *self.reasons]
@@ -76,10 +111,7 @@ class Report(Judged):
         }
         lines += [f"{name:<26}{text}" for name, text in measures.items() if text]
         if not self.passed:
-            lines += [
-                f"row {r.row} breaks KKT: α = {r.alpha:.6g}, margin = {r.margin:.6g}"
-                for r in self.worst_rows[:3]
-            ]
+            lines += [row.line() for row in self.worst_rows[:3]]
         told = {*self.reasons, *(f"{name}: {c}" for name, part in self.parts.items() for c in part.causes)}
         lines += [f"likely cause: {cause}" for cause in self.causes if cause not in told]
         lines += [f"note: {note}" for note in self.notes]

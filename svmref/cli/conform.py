@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--only", metavar="PATTERN", action="append", help="the vectors whose id matches, such as 'cap-*'")
     add("--rtol", type=float, default=1e-2, help="the audit's tolerance (default: %(default)s)")
     add("--timeout", type=float, default=10, metavar="SECONDS", help="for each case (default: %(default)s)")
-    add("--expected-failures", metavar="FILE", help="an id to a line, with its reason after a #")
+    add("--expected-failures", metavar="FILE", help="lines of 'ID # reason', or 'ID: OUTCOME # reason'")
     add("--shrink", action="store_true", help="shrink the smallest failure further")
     add("--json", action="store_true", help="print every outcome as JSON, in place of the summary")
     add("--junit", metavar="FILE", help="also write the outcomes as JUnit XML")

@@ -1,18 +1,18 @@
 """Checking a solver: as one call, as pytest tests, or by a search for a failure."""
 
 import logging
-import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from svmref.errors import BadInput
-from svmref.formats.source import decode, naming, read_bytes
+from svmref.formats.source import naming
 from svmref.problem import Problem
 from svmref.testing.cases import Case, statement_of, vectors
+from svmref.testing.expectations import read_expectations
 from svmref.testing.extra import naming_the_extra
 from svmref.testing.results import Outcome, Result, StaleExpectation
 from svmref.testing.runner import Runner
@@ -40,23 +40,24 @@ class Suite:
             self.cases = [_case(f"problem-{k}", problem) for k, problem in enumerate(problems)]
         else:
             raise BadInput("tier and only choose among the vectors, so they cannot go with problems")
-        self.excuses, self.runner = _excuses(expected_failures), Runner(solver, **terms)
-        known = {case.id for case in self.cases + vectors()} if self.excuses else set()
+        self.expected = read_expectations(expected_failures)
+        self.runner = Runner(solver, **terms)
+        known = {case.id for case in self.cases + vectors()} if self.expected else set()
         self.stale = [
-            f"{name!r} is expected to fail, but is no case" for name in self.excuses if name not in known
+            f"{name!r} is expected to fail, but is no case" for name in self.expected if name not in known
         ]
         self._patience = PATIENCE
 
     def run(self, case: Case) -> Outcome:
-        runner, excuse = self.runner, self.excuses.get(case.id)
+        runner = self.runner
         if not self._patience and not runner.refusal(case):
             message = f"timeouts had come to outnumber answers by {PATIENCE}"
             return Outcome(case, "not_run", message, runner.name, runner.rtol, runner.declaration)
         logging.getLogger("svmref").info("checking %s", case.id)
-        outcome = replace(runner.run(case), excuse=excuse)
-        if outcome.kind != "unsupported" and excuse is None:
+        outcome = replace(runner.run(case), expected=self.expected.get(case.id, {}))
+        if outcome.kind != "unsupported" and outcome.excuse is None:
             self._patience += -1 if outcome.kind == "timeout" else 1
-        if outcome.passed and excuse is not None:
+        if outcome.passed and outcome.expected:
             self.stale.append(f"{case.id!r} is expected to fail, but passes")
         return outcome
 
@@ -121,7 +122,7 @@ def parametrize_with_checks(solver: Any, **options: Any) -> Any:
 
     def something_was_checked() -> None:
         """pytest is content with skips. Under xdist no test sees another's outcome, so this runs its own."""
-        if not any(suite.run(case).passed for case in cases if case.id not in suite.excuses):
+        if not any(suite.run(case).passed for case in cases if case.id not in suite.expected):
             pytest.fail("no case passed, and a run in which nothing was checked does not pass", pytrace=False)
 
     checks: dict[str, Callable[[], Any]] = {case.id: partial(check, case) for case in cases}
@@ -159,13 +160,3 @@ def _case(name: str, problem: Any) -> Case:
     with naming(f"{name}, rounded to doubles"):
         _ = case.problem  # or the solver would be blamed for a C that has become 0
     return case
-
-
-def _excuses(expected: Any) -> dict[str, str]:
-    """From ids to reasons. A file has an id to a line, and its reason after a #."""
-    if isinstance(expected, str | os.PathLike):
-        with naming(path := os.fspath(expected)):
-            lines = (line.partition("#") for line in decode(read_bytes(path)).splitlines())
-            expected = {name.strip(): reason.strip() for name, _, reason in lines if name.strip()}
-    pairs = expected.items() if isinstance(expected, Mapping) else ((name, "") for name in expected or ())
-    return {name: str(reason or "no reason given") for name, reason in pairs}

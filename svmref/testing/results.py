@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svmref.auditing.report import Judged, Report
+from svmref.auditing.report import Judged, Report, for_stdout
 from svmref.errors import NotSeparable
 from svmref.solver import solve
 from svmref.testing.cases import VERSION, Case, problem_json
@@ -35,7 +35,7 @@ class Outcome:
     report: Report | None = field(default=None, repr=False)
     output: str = field(default="", repr=False)  # the end of what the solver printed
     seconds: float = field(default=0.0, repr=False)
-    excuse: str | None = None  # the reason given, if this case is expected to fail
+    expected: dict[str, str] = field(default_factory=dict)  # the reason for each expected kind of failure
 
     @property
     def passed(self) -> bool:
@@ -44,6 +44,13 @@ class Outcome:
     @property
     def failed(self) -> bool:
         return self.kind not in ("pass", "unsupported")
+
+    @property
+    def excuse(self) -> str | None:
+        """The reason given for expecting a failure. A failure of another kind has none."""
+        if self.failed:
+            return self.expected.get(self.kind)
+        return next(iter(self.expected.values()), None)
 
     @property
     def comparison(self) -> list[str]:
@@ -66,9 +73,11 @@ class Outcome:
         )
 
     def __str__(self) -> str:
-        lines = (
-            [self.message] if self.message and (self.report is None or self.kind == "not_converged") else []
-        )
+        lines = []
+        if self.message and (self.report is None or self.kind == "not_converged"):
+            lines.append(self.message)
+        if self.expected and self.excuse is None:
+            lines.append(f"the expected failure covers only: {', '.join(self.expected)}")
         if self.case.catches and self.kind == "wrong":
             lines.append(f"this vector is there to catch: {self.case.catches}")
         lines += self.comparison
@@ -77,7 +86,9 @@ class Outcome:
         if self.output.strip():
             lines += ["it printed:", textwrap.indent(self.output.rstrip(), "| ")]
         text = f"{self.case.id}: {self.kind}\n" + textwrap.indent("\n".join(lines), "  ")
-        return printable(text + f"\nTo reproduce:\n{self.reproducer}" * self.failed).rstrip()
+        if self.failed:
+            text += f"\nTo reproduce:\n{self.reproducer}"
+        return for_stdout(printable(text).rstrip())
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -85,8 +96,9 @@ class Outcome:
             "tier": self.case.tier,
             "catches": self.case.catches,
             "outcome": self.kind,
-            "message": self.message,
-            "expected_failure": self.excuse,
+            "message": _well_formed(self.message),
+            "expected_failure": self.excuse and _well_formed(self.excuse),
+            "expected_outcomes": list(self.expected),
             "seconds": self.seconds,
             "output": self.output,
             "audit": None if self.report is None else self.report.to_json(),
@@ -123,7 +135,8 @@ class Result(Judged):
     def headline(self) -> str:
         counts = ", ".join(f"{count} {kind}" for kind, count in self.counts.items() if count)
         excused = sum(outcome.failed and outcome.excuse is not None for outcome in self.outcomes)
-        return f"{self.verdict.upper()}: {counts or 'no cases'}" + f" ({excused} expected)" * bool(excused)
+        headline = f"{self.verdict.upper()}: {counts or 'no cases'}"
+        return f"{headline} ({excused} expected)" if excused else headline
 
     def __repr__(self) -> str:
         return f"<Result {self.headline}>"
@@ -146,7 +159,7 @@ class Result(Judged):
             lines.append(f"  and {len(failures) - LISTED} more")
         if failures:
             lines += ["", "The smallest failure:", str(self.minimal or failures[0])]
-        return printable("\n".join(lines))
+        return for_stdout(printable("\n".join(lines)))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -170,6 +183,11 @@ def printable(text: str) -> str:
     return "".join(
         c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text.replace("\r\n", "\n")
     )
+
+
+def _well_formed(text: str) -> str:
+    """With lone surrogates spelled out: they have no UTF-8, and strict JSON readers refuse them."""
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
 def _numbers(parts: dict[str, Any]) -> str:

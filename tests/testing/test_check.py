@@ -229,6 +229,39 @@ def test_expected_failures_are_excused_until_they_go_stale(tmp_path):
     assert [str(warning.message)[-10:] for warning in caught] == ["is no case", "but passes"]
 
 
+REPLIES = {
+    "wrong": ([9], 0),
+    "undecided": ([1.25], -2.5),  # at rtol = 1/4
+    "not_converged": {"status": "not_converged"},
+    "crash": {"status": "error"},
+}
+
+
+@pytest.mark.parametrize("form", ["list", "dict", "file"])
+@pytest.mark.parametrize("kind", REPLIES)
+@pytest.mark.parametrize(
+    ("named", "excused"),
+    [("", ["wrong"]), (": crash", ["crash"]), (": undecided, not_converged", ["undecided", "not_converged"])],
+)
+def test_an_expected_failure_excuses_only_the_outcomes_that_it_names(named, excused, kind, form, tmp_path):
+    (path := tmp_path / "known").write_text(f"{LINE}{named}  # why\n")
+    expected = {"list": [LINE + named], "dict": {LINE + named: "why"}, "file": path}[form]
+    result = returning(REPLIES[kind], rtol=0.25, expected_failures=expected)
+    [case], test = result.to_json()["cases"], ElementTree.fromstring(result.to_junit()).find(".//testcase")
+    assert (case["outcome"], case["expected_outcomes"]) == (kind, excused)
+    if kind in excused:
+        assert not result.failures and case["expected_failure"] and test[0].tag == "skipped"
+    else:
+        assert result.failures and case["expected_failure"] is None and test[0].tag != "skipped"
+        assert f"covers only: {', '.join(excused)}" in str(result)
+
+
+def test_each_expected_outcome_of_a_case_keeps_its_reason():
+    expected = {LINE: "inexact", f"{LINE}: crash": "fragile"}
+    for kind, reason in ("wrong", "inexact"), ("crash", "fragile"):
+        assert returning(REPLIES[kind], expected_failures=expected).outcomes[0].excuse == reason
+
+
 @pytest.mark.parametrize(
     ("solver", "options", "words"),
     [
@@ -239,6 +272,7 @@ def test_expected_failures_are_excused_until_they_go_stale(tmp_path):
         (smo, {"tier": "hard"}, "tier is 'hard'"),
         (smo, {"only": "offset-*", "tier": "core"}, "matches no vector of the core tier"),
         (smo, {"timeout": 0}, "timeout is 0"),
+        (smo, {"expected_failures": [f"{LINE}: slow"]}, "expected outcome is 'slow'"),
         (smo, {"rtol": 1}, "rtol is 1"),
         (smo, {"problems": [1]}, "must be svmref.Problems"),
         (smo, {"loss": ["hinge", "logistic"]}, r"solver\(X, y, C, loss=...\)"),

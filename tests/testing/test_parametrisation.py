@@ -19,8 +19,14 @@ def solver(X, y, C):
 
 ONLY = ["basic-line", "basic-two-rows", "basic-three-rows", "basic-fractions", "rbf-pair"]
 
-@parametrize_with_checks(solver, only=ONLY, timeout=1, expected_failures=["basic-fractions", "gone"])
+KNOWN = ["basic-fractions", "basic-two-rows", "gone"]  # a bare id does not excuse the timeout
+
+@parametrize_with_checks(solver, only=ONLY, timeout=1, expected_failures=KNOWN)
 def test_solver(check):
+    check()
+
+@parametrize_with_checks(solver, only=ONLY[:2], timeout=1, expected_failures=["basic-two-rows: timeout"])
+def test_named(check):
     check()
 
 @parametrize_with_checks(lambda X, y, C: {"status": "unsupported"}, only="basic-line")
@@ -42,6 +48,9 @@ def test_the_checks_run_as_pytest_tests(options, tmp_path):
         "test_solver[basic-three-rows]": "failure",
         "test_solver[basic-fractions]": "skipped",
         "test_solver[something-was-checked]": "",
+        "test_named[basic-line]": "",
+        "test_named[basic-two-rows]": "skipped",
+        "test_named[something-was-checked]": "",
         "test_idler[basic-line]": "skipped",
         "test_idler[something-was-checked]": "failure",
     }
