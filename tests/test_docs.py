@@ -10,6 +10,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -37,10 +38,17 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONUTF8", "1")
+    monkeypatch.delenv("CI", raising=False)  # hypothesis drops its deadline when this is set
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_python_blocks(page, scratch):
+    """In a fresh interpreter, as a reader runs them: without the hypothesis profile of conftest.py."""
+    ran = subprocess.run([sys.executable, "-P", __file__, page], capture_output=True, encoding="utf-8")
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def run_python_blocks(page):
     names = {"__name__": "__main__"}
     for block in blocks(page, "python"):
         if block.startswith(">>> "):
@@ -75,3 +83,7 @@ def test_links(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", PAGES[page].read_text(encoding="utf-8"), flags=re.S)
     for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", prose):
         assert (PAGES[page].parent / target).exists(), target
+
+
+if __name__ == "__main__":
+    run_python_blocks(sys.argv[1])

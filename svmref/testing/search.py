@@ -43,6 +43,7 @@ def first_failure(runner: Runner, strategy: Any, examples: int, seed: int, secon
 
     terms = settings(
         max_examples=examples,
+        deadline=None,  # the runner times each case, and the first one waits for a worker to start
         database=None,
         derandomize=False,
         phases=[Phase.generate, Phase.shrink],

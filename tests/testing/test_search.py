@@ -40,6 +40,20 @@ def test_the_search_takes_a_strategy_and_shrinks_a_crash_in_the_worker():
     assert (failure.kind, failure.case.statement["X"], failure.case.statement["C"]) == ("crash", [[0]] * 5, 1)
 
 
+def test_a_slow_solver_is_not_held_to_hypothesiss_deadline(monkeypatch):
+    """In a fresh interpreter and outside CI, where hypothesis allows 200 ms for an example."""
+    monkeypatch.delenv("CI", raising=False)
+    script = """
+import time, svmref
+def slow(X, y, C):
+    time.sleep(0.3)
+    best = svmref.solve(svmref.Problem(X, y, C))
+    return best.w, best.b
+assert svmref.testing.find_failure(slow, examples=2, in_process=True) is None
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_a_search_that_checked_nothing_says_so():
     with pytest.raises(svmref.BadInput, match="nothing was checked: not declared: loss='logistic'"):
         find_failure(smo, strategies.problems(loss="logistic"), examples=5, in_process=True)
