@@ -4,7 +4,6 @@ import copy
 import itertools
 import json
 import math
-import resource
 import shutil
 import subprocess
 import sys
@@ -404,6 +403,12 @@ RUNS = {
 }
 
 
+def limit_memory():
+    import resource  # Windows lacks it
+
+    resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))
+
+
 @pytest.mark.parametrize(("build", "status", "message"), RUNS.values(), ids=RUNS)
 def test_the_file_runs_alone_in_little_memory(tmp_path, build, status, message):
     shutil.copy(checker.__file__, tmp_path)
@@ -415,6 +420,6 @@ def test_the_file_runs_alone_in_little_memory(tmp_path, build, status, message):
         capture_output=True,
         text=True,
         timeout=60,
-        preexec_fn=lambda: sys.platform == "linux" and resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29)),
+        preexec_fn=limit_memory if sys.platform == "linux" else None,
     )
     assert (run.returncode, message in run.stdout + run.stderr) == (status, True), run.stderr
