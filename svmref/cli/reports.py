@@ -29,12 +29,12 @@ def count(n: int, thing: str) -> str:
     return f"{n:,} {thing}" + "s" * (n != 1)
 
 
-def describe_data(path: str, data: Dataset, as_written: bool) -> Lines:
+def describe_data(path: str, data: Dataset, as_written: bool, key: str = "data") -> Lines:
     N, d = data.X.shape
     name = "standard input" if path == "-" else path
     numbers = "exactly as written" if as_written else "as doubles"
     return [
-        ("data", f"{name}: {count(N, 'row')}, {count(d, 'feature')}, read {numbers}"),
+        (key, f"{name}: {count(N, 'row')}, {count(d, 'feature')}, read {numbers}"),
         *(("", part) for part in data.description),
     ]
 

@@ -8,11 +8,12 @@ from itertools import chain, groupby
 from typing import Any
 
 import svmref
-from svmref.cli import DONE, FAILED, options, reports
+from svmref.cli import DONE, FAILED, options, predictions, reports
 from svmref.cli.output import check_output, computing, write_file
-from svmref.errors import NotConvex, NotSeparable, Refutation
+from svmref.errors import BadInput, NotConvex, NotSeparable, Refutation
 from svmref.exact.numbers import to_float, to_text
 from svmref.formats.classes import listing
+from svmref.formats.data import read_data
 from svmref.formats.dataset import Dataset
 from svmref.multiclass import Pair
 from svmref.solution import Solution
@@ -25,22 +26,44 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the answer as JSON, for programs")
     parser.add_argument("--certificate", metavar="FILE", help="write the proof here, for svmref verify")
     parser.add_argument("--bounds", action="store_true", help="give proven bounds instead of exact fractions")
+    parser.add_argument(
+        "--predict", metavar="TEST", help="also predict the rows of this file, read like DATA"
+    )
     options.add_model_options(parser)
     options.add_data_options(parser)
 
 
 def run(args: Namespace) -> int:
-    check_output(args.certificate, args.data)
+    check_output(args.certificate, args.data, args.predict)
+    if args.data == args.predict == "-":
+        raise BadInput("only one of the training data and the test data can come from standard input")
     with computing():
-        data = options.load(args)
+        as_read = options.read(args)
+        data = options.with_classes(as_read, args)
+        test = None
+        if args.predict is not None:
+            test = predictions.with_same_sides(read_data(args.predict, like=as_read), as_read, data)
         pairs = options.pairs(data, **options.model(args, data))
         outcomes = [(pair, _attempt(pair, False if args.bounds else None)) for pair in pairs]
-        report = _as_json(data, outcomes) if args.json else _as_text(args, data, outcomes)
+        solutions = [(pair.rows, outcome) for pair, outcome in outcomes if isinstance(outcome, Solution)]
+        solved = len(solutions) == len(pairs)
+        found = predictions.predict(data, test, solutions) if test and solved else None
+        if args.json:
+            result = _as_json(data, outcomes)
+            if test:
+                result["predictions"] = _predictions_as_json(data, test, found) if found else None
+            report = json.dumps(result)
+        else:
+            lines = _as_text(args, data, outcomes)
+            if test and found:
+                lines += [("", ""), *reports.describe_data(args.predict, test, args.decimal, key="predict")]
+                lines += predictions.describe(data, test, found)
+            report = reports.render(lines)
         proofs = [outcome.certificate() for _, outcome in outcomes] if args.certificate else []
     if proofs:
         write_file(args.certificate, json.dumps(proofs if len(proofs) > 1 else proofs[0]) + "\n")
     print(report)
-    return FAILED if any(isinstance(outcome, Refutation) for _, outcome in outcomes) else DONE
+    return DONE if solved else FAILED
 
 
 def _attempt(pair: Pair, exact: bool | None) -> Outcome:
@@ -56,7 +79,7 @@ def _is_multiclass(data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> bool:
     return len(outcomes[0][0].rows) < len(data.labels)
 
 
-def _as_text(args: Namespace, data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> str:
+def _as_text(args: Namespace, data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> reports.Lines:
     lines = reports.describe_data(args.data, data, args.decimal)
     lines += [("model", reports.describe_model(outcomes[0][0].problem))]
     if several := _is_multiclass(data, outcomes):
@@ -65,26 +88,44 @@ def _as_text(args: Namespace, data: Dataset, outcomes: list[tuple[Pair, Outcome]
         if idle := sorted(set(data.labels.tolist()) - paired):
             lines += [("", f"left out, having no weight: {listing(idle)}")]
     for (rows, problem), outcome in outcomes:
-        lines += [("", "")] * several + [("classes", reports.describe_classes(data, problem))]
+        if several:
+            lines += [("", "")]
+        lines += [("classes", reports.describe_classes(data, problem))]
         if isinstance(outcome, Refutation):
             lines += reports.describe_refutation(data, rows.tolist(), outcome)
         else:
             lines += reports.describe_solution(data, outcome)
-    return reports.render(lines + [("proof", f"written to {args.certificate}")] * bool(args.certificate))
+    if args.certificate:
+        lines += [("proof", f"written to {args.certificate}")]
+    return lines
 
 
-def _as_json(data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> str:
+def _as_json(data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> dict[str, Any]:
     about = {"data": data.description, "features": data.names, "first_index": data.first_index}
     if not _is_multiclass(data, outcomes):
-        return json.dumps(_result(data, *outcomes[0]) | about)
+        return _result(data, *outcomes[0]) | about
     results = [_result(data, pair, outcome) | {"rows": pair.rows.tolist()} for pair, outcome in outcomes]
-    return json.dumps({"pairs": results} | about)
+    return {"pairs": results, **about}
+
+
+def _predictions_as_json(data: Dataset, test: Dataset, found: predictions.Predictions) -> dict[str, Any]:
+    values = [list(map(_double, f)) for f in found.values]
+    return {
+        "labels": _named(data, found.labels.tolist()),
+        "decision_values": values[0] if len(values) == 1 else list(zip(*values, strict=True)),
+        "undetermined": found.undetermined.nonzero()[0].tolist(),
+        "correct": found.correct,
+        "data": test.description,
+    }
+
+
+def _named(data: Dataset, labels: list[Any]) -> list[Any]:
+    return [data.class_name(label) for label in labels] if data.class_names else labels
 
 
 def _result(data: Dataset, pair: Pair, outcome: Outcome) -> dict[str, Any]:
-    classes = pair.problem.classes.tolist()
     common = {
-        "classes": [data.class_name(label) for label in classes] if data.class_names else classes,
+        "classes": _named(data, pair.problem.classes.tolist()),
         "model": reports.describe_model(pair.problem),
     }
     if isinstance(outcome, Refutation):

@@ -77,7 +77,7 @@ def labels(table: Table, j: int, mark: str) -> NDArray[Any]:
     rows = first_rows(cells)
     spellings: dict[str, str] = {}
     for label, i in rows.items():
-        if rows.keys() != SIGNS:
+        if not rows.keys() <= SIGNS:
             _refuse_missing(table, label, i, j)
         if len(label) > 200:
             raise TooLarge(f"{table.place(i, j)}: a label may have at most 200 characters")

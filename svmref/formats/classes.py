@@ -35,6 +35,19 @@ def class_spelled(text: str, classes: list[Any]) -> Any:
     return next(iter(equal + alike), None)
 
 
+def spelled_like(labels: NDArray[Any], training_labels: NDArray[Any]) -> NDArray[Any]:
+    """Test labels as the training data spell them. One that is none of their classes stays as it is."""
+    classes = np.unique(training_labels).tolist()
+    distinct, codes = np.unique(labels, return_inverse=True)
+    spelled = []
+    for label in distinct.tolist():
+        known = label if label in classes else class_spelled(str(label), classes)
+        if known is None and isinstance(label, str) and not isinstance(classes[0], str):
+            raise BadInput(f"the label {label!r} is text, and the training labels are {listing(classes)}")
+        spelled.append(label if known is None else known)
+    return np.array(spelled, dtype=str if isinstance(classes[0], str) else None)[codes]
+
+
 def by_class(data: Dataset, class_weights: Iterable[tuple[str, Fraction]]) -> dict[Any, Fraction]:
     """Each weight, under the label that its text spells."""
     weights = {}

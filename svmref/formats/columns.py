@@ -8,7 +8,7 @@ import numpy as np
 
 from svmref.errors import BadInput
 from svmref.formats import cells
-from svmref.formats.dataset import FEW_CLASSES, Dataset, Options
+from svmref.formats.dataset import FEW_CLASSES, Dataset, Layout, Options
 from svmref.formats.table import Table
 from svmref.inputs import composed
 
@@ -17,41 +17,102 @@ NUMERAL = re.compile(r"\W{0,3}\d")  # also such as $5 or (3), which are not text
 WHOLE = re.compile(r"[+-]?\d+([.,]0*([eE]\+?\d+)?)?")
 
 
-def to_dataset(table: Table, options: Options) -> Dataset:
+def to_dataset(table: Table, options: Options, like: Layout | None = None) -> Dataset:
+    """With `like`, the columns are those of that training table."""
+    layout = _choose_layout(table, options) if like is None else _match_layout(table, options, like)
+    features = layout.features
+    label = [] if layout.label is None else [layout.label]
+    weight = [] if layout.weight is None else [layout.weight]
+
+    mark = options.decimal_mark or cells.decimal_mark(table, [*features, *weight, *label])
+    X = np.column_stack([cells.numbers(table, j, mark, options.decimal) for j in features])
+    labels = cells.labels(table, label[0], mark) if label else None
+    weights = cells.numbers(table, weight[0], mark, options.decimal) if weight else None
+    if weights is not None and (weights < 0).any():
+        raise BadInput(f"{table.place(int((weights < 0).argmax()), weight[0])}: a weight cannot be negative")
+    if like is None and options.header is None and not table.header:
+        _refuse_lone_first_label(table, label[0])
+
+    ignored = sorted(set(_in_use(table)) - {*features, *weight, *label})
+    roles = {"label": label, "features": features, "weight": weight, "ignored": ignored}
+    kind = f"a table with a header on line {table.header_line}" if table.header else "a table with no header"
+    description = [f"{kind} and decimal commas" if mark == "," else kind]
+    description += [f"{role}: {_listing(table, columns)}" for role, columns in roles.items() if columns]
+    names = [table.header[j] if table.header else f"column {j + 1}" for j in features]
+    return Dataset(X, labels, description, weights, names, layout=layout)
+
+
+def _in_use(table: Table) -> list[int]:
+    """The columns that have a name or a value."""
     header = table.header or [""] * len(table.columns)
-    undeclared = options.header is None and not table.header
-    if undeclared:
+    return [j for j, name in enumerate(header) if name or table.columns[j].strip("\n")]
+
+
+def _choose_layout(table: Table, options: Options) -> Layout:
+    if options.header is None and not table.header:
         _refuse_header_with_numbers(table, options)
     ignored = sorted({j for column in options.ignore for j in _find_all(table, column)})
     weight = [] if options.weight is None else [_find(table, options.weight)]
-    in_use = [j for j, name in enumerate(header) if name or table.columns[j].strip("\n")]
-    free = sorted(set(in_use) - {*ignored, *weight})
+    free = sorted(set(_in_use(table)) - {*ignored, *weight})
     label = _guess_label(table, free) if options.label is None else _find(table, options.label)
     if len({label, *weight, *ignored}) < 1 + len(weight) + len(ignored):
         raise BadInput("--label, --weight and --ignore must name different columns")
     features = [j for j in free if j != label]
     if not features:
         raise BadInput(f"column {table.name(label)} is the label, and no column is left as a feature")
-    if table.header and (unnamed := [j + 1 for j in features if not header[j]]):
+    if table.header and (unnamed := [j + 1 for j in features if not table.header[j]]):
         raise BadInput(
             f"column {unnamed[0]} has no name on line {table.header_line}; "
             f"if it only numbers the rows, give --ignore {unnamed[0]}, and otherwise name it"
         )
+    return Layout(
+        table.header, len(table.columns), table.delimiter, features, label, next(iter(weight), None)
+    )
 
-    mark = options.decimal_mark or cells.decimal_mark(table, [*features, *weight, label])
-    X = np.column_stack([cells.numbers(table, j, mark, options.decimal) for j in features])
-    labels = cells.labels(table, label, mark)
-    weights = cells.numbers(table, weight[0], mark, options.decimal) if weight else None
-    if weights is not None and (weights < 0).any():
-        raise BadInput(f"{table.place(int((weights < 0).argmax()), weight[0])}: a weight cannot be negative")
-    if undeclared:
-        _refuse_lone_first_label(table, label)
 
-    roles = {"label": [label], "features": features, "weight": weight, "ignored": ignored}
-    layout = f"a header on line {table.header_line}" if table.header else "no header"
-    description = [f"a table with {layout}" + " and decimal commas" * (mark == ",")]
-    description += [f"{role}: {_listing(table, columns)}" for role, columns in roles.items() if columns]
-    return Dataset(X, labels, description, weights, [header[j] or f"column {j + 1}" for j in features])
+def _match_layout(table: Table, options: Options, like: Layout) -> Layout:
+    """A test table need not have labels or weights, and may leave all their cells blank."""
+    if like.header and not table.header and options.header is None:
+        _refuse_header_with_numbers(table, options)
+    places = _places(table, like)
+    label, weight = (
+        places[j] if j in places and not _is_blank(table, places[j]) else None
+        for j in (like.label, like.weight)
+    )
+    features = [places[j] for j in like.features]
+    return Layout(table.header, len(table.columns), table.delimiter, features, label, weight)
+
+
+def _places(table: Table, like: Layout) -> dict[int, int]:
+    """Where the training table's columns are in this one: by name if both have names, or by position."""
+    width = len(table.columns)
+    if like.header and table.header and like.header != table.header:
+        places: dict[int, int] = {}
+        for j in [*like.features, *(j for j in (like.label, like.weight) if j is not None)]:
+            name = like.header[j]
+            found = _named(table, {name})
+            if len(found) > 1 or set(found) & set(places.values()):
+                raise BadInput(f"two columns are named {name!r}, so give both files the same header")
+            if found:
+                places[j] = found[0]
+            elif j in like.features:
+                raise BadInput(
+                    f"line {table.header_line} has no column {name!r}, which is a training feature"
+                )
+        return places
+    if width == like.width:
+        return {j: j for j in range(width)}
+    if width == len(like.features):
+        return {j: k for k, j in enumerate(like.features)}
+    raise BadInput(
+        f"there are {width} columns; give the training table's {like.width}, "
+        f"or its {len(like.features)} features alone, or give both tables a header"
+    )
+
+
+def _is_blank(table: Table, j: int) -> bool:
+    """Whether every cell is a missing value, apart from '-', which may be a class."""
+    return all(cells.MISSING.fullmatch(cell) and cell not in cells.SIGNS for cell in set(table.cells(j)))
 
 
 def _named(table: Table, names: set[str]) -> list[int]:

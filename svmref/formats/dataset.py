@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -48,16 +48,32 @@ class Options:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """What a table's columns are. They count from 0."""
+
+    header: list[str] | None
+    width: int
+    delimiter: str
+    features: list[int]
+    label: int | None
+    weight: int | None
+
+
+@dataclass(frozen=True)
 class Dataset:
     """The rows of a data file, in its order and in a form that `Problem` takes."""
 
     X: Any
-    labels: NDArray[Any]
+    labels: Any  # an array; None for a test file that has none
     description: list[str]  # lines for people: which part of the file became what
     weights: Any = None
     names: Sequence[str] | None = None  # of the features, if the file is a table
     first_index: int = 1  # what the file calls its first feature
     class_names: Mapping[Any, str] | None = None  # if the labels are no longer the file's own
+    options: Options = field(default_factory=Options)  # those that it was read with
+    layout: Layout | None = None  # if the file is a table
+    sparse: bool = False  # whether the file leaves its zeros out, and so perhaps whole features
+    unseen: Any = None  # of a test file: its values, as sparse doubles, in features that X has no column for
 
     def class_name(self, label: Any) -> str:
         return self.class_names[label] if self.class_names else str(label)

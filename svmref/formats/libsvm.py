@@ -31,8 +31,8 @@ def looks_like_libsvm(text: str) -> bool:
     return ":" in text and bool(ROW_START.search(text))
 
 
-def read_libsvm(text: str, decimal: bool = False) -> Dataset:
-    """Indices start at 1, unless a 0 occurs."""
+def read_libsvm(text: str, decimal: bool = False, like: Dataset | None = None) -> Dataset:
+    """Indices start at 1, unless a 0 occurs. With `like`, X has that data set's columns."""
     from scipy.sparse import csr_array
 
     blocks = [_parse(block, line, decimal) for block, line in _blocks(text) if not block.isspace()]
@@ -40,14 +40,37 @@ def read_libsvm(text: str, decimal: bool = False) -> Dataset:
         raise BadInput("the file has no rows")
     lines, words, counts, indices, values = map(np.concatenate, zip(*blocks, strict=True))
     labels = numeric_labels(words.tolist(), lambda i: f"line {lines[i]}")
-    first = int(indices.min(initial=1))
-    last = int(indices.max(initial=first))
+    starts = np.r_[0, counts.cumsum()].astype(np.int32)
+    if like is None:
+        first = int(indices.min(initial=1))
+        last = int(indices.max(initial=first))
+    else:
+        first = like.first_index
+        last = first + like.X.shape[1] - 1
+    description, unseen = [f"LIBSVM text, features {first} to {last}"], None
+
+    (outside,) = np.nonzero((indices < first) | (indices > last))
+    if like is not None and len(outside):
+        rows = starts.searchsorted(outside, "right") - 1
+        if not like.sparse:
+            raise BadInput(
+                f"line {lines[rows[0]]} has feature {indices[outside[0]]}, "
+                f"and the training data have the features {first} to {last}"
+            )
+        unseen = csr_array(
+            (values[outside].astype(float), (rows, indices[outside])), shape=(len(labels), indices.max() + 1)
+        )
+        description.append(f"features that no training row has: {len(np.unique(indices[outside])):,}")
+        indices, values = np.delete(indices, outside), np.delete(values, outside)
+        starts -= outside.searchsorted(starts)
+
     shape = len(labels), last + 1 - first
     if decimal:
-        X = Matrix.from_entries(shape, np.repeat(np.arange(len(labels)), counts), indices - first, values)
+        rows = np.repeat(np.arange(len(labels)), np.diff(starts))
+        X = Matrix.from_entries(shape, rows, indices - first, values)
     else:
-        X = csr_array((values, indices - first, np.r_[0, counts.cumsum()].astype(np.int32)), shape=shape)
-    return Dataset(X, labels, [f"LIBSVM text, features {first} to {last}"], first_index=first)
+        X = csr_array((values, indices - first, starts), shape=shape)
+    return Dataset(X, labels, description, first_index=first, sparse=True, unseen=unseen)
 
 
 def serial_numbers(X: Matrix, first_index: int) -> NDArray[Any] | None:

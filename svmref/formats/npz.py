@@ -12,7 +12,7 @@ from svmref.formats.dataset import Dataset, Options, plain_labels
 from svmref.formats.source import expansion_limit
 
 
-def read_npz(raw: bytes, options: Options) -> Dataset:
+def read_npz(raw: bytes, options: Options, is_test: bool = False) -> Dataset:
     """X, y and, if it is there, sample_weight. The options may name other arrays for the last two."""
     arrays = _arrays(raw)
 
@@ -34,9 +34,13 @@ def read_npz(raw: bytes, options: Options) -> Dataset:
             )
         return array
 
-    label = "y" if options.label is None else options.label
+    label: str | None = "y" if options.label is None else options.label
     weight = "sample_weight" if options.weight is None and "sample_weight" in arrays else options.weight
-    X, labels = take("X", 2, "biuf"), plain_labels(take(label, 1, "biufU"))
+    if is_test:  # which needs neither
+        label = label if label in arrays else None
+        weight = weight if weight in arrays else None
+    X = take("X", 2, "biuf")
+    labels = None if label is None else plain_labels(take(label, 1, "biufU"))
     ignored = ", ".join(sorted(arrays.keys() - {"X", label, weight})[:10])
     roles = {"label": label, "features": "X", "weight": weight, "ignored": ignored}
     description = [f"{role}: array {name}" for role, name in roles.items() if name]
