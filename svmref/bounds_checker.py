@@ -1,9 +1,13 @@
 """Verify proven bounds: `python -I bounds_checker.py CERTIFICATE` exits 0 (valid), 1 (invalid) or 2.
 
 This is the second opinion where values are irrational. It needs the standard library, and checker.py beside
-it. docs/certificates.md has the format and the argument. What can be exact is in integers. The rest is in
-`decimal`, where a whole formula is rounded one way: each operation in it rises with its rounded operands.
+it, whose notation and three parts it shares. docs/certificates.md has the format and the argument.
+
+What can be exact is exact. The rest is in `decimal`, where a whole formula is rounded one way, UP or DOWN.
+That gives a bound, because each operation in the formula rises with its rounded operands.
 """
+
+from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
@@ -12,169 +16,140 @@ from fractions import Fraction
 from functools import lru_cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if __package__:
     from svmref import checker
 else:  # `python -I` does not look beside the script
     spec: Any = spec_from_file_location("checker", Path(__file__).with_name("checker.py"))
-    spec.loader.exec_module(checker := module_from_spec(spec))
+    checker = module_from_spec(spec)
+    spec.loader.exec_module(checker)
+if TYPE_CHECKING:
+    from svmref.checker import ClassificationTask, ExactMatrix, ExactVector, KernelMatrix, StatedClaim
 
-afford, bits, dot = checker.afford, checker.bits, checker.dot
-expect, fields, number, require = checker.expect, checker.fields, checker.number, checker.require
-
-PRECISIONS = (25, 50, 100, 200, 400, 800, 1600, 3200)  # in decimal digits
-KERNELS = {"rbf": ["gamma"], "sigmoid": ["gamma", "coef0"]}  # the irrational ones, with their parameters
-SIGMOID = "with a sigmoid kernel, this claim must be about a repair of it"
+require, expect = checker.require, checker.expect
 UP, DOWN = 1, -1
+
+
+# 1. The mathematics
+
+
+class StatedRepair(NamedTuple):
+    amount: Fraction
+    matrix: KernelMatrix  # symmetric
+
+
+class KernelTerms(NamedTuple):
+    """The terms of P and D that depend on the kernel's values. Each is known to within its error."""
+
+    m: ExactVector
+    omega: Fraction  # Ω(w, b)
+    conjugate: Fraction  # Ω*(v, s)
+    m_error: Fraction = Fraction(0)
+    omega_error: Fraction = Fraction(0)
+    conjugate_error: Fraction = Fraction(0)
 
 
 def verify(certificate: Any) -> str:
     """What the certificate proves, in a sentence. Raises InvalidCertificate if it proves anything less."""
-    return checker.prove(
-        certificate, Problem, bounds=bounds, not_separable=not_separable, not_convex=not_convex
+    proofs = {"bounds": bounds, "not_separable": not_separable, "not_convex": not_convex}
+    kind = checker.read_kind(certificate, proofs)
+    p, K, repair = read_problem(certificate["problem"])
+    if repair is not None:
+        require(kind != "not_convex", "a repaired matrix cannot show that the kernel is not convex")
+        within_amount(p, K, repair)
+        K = repair.matrix
+    elif kind != "not_convex":
+        expect(p.kernel != "sigmoid", "with a sigmoid kernel, this claim must be about a repair of it")
+        checker.symmetric(p)
+    claim = checker.read_claim(p, K, certificate["claim"], certificate["evidence"])
+    return f"{proofs[kind](p, K, claim)} ({p.description}, {describe_kernel(p, repair)})"
+
+
+def bounds(p: ClassificationTask, K: KernelMatrix, claim: StatedClaim) -> str:
+    """Weak duality: lower ≤ D(α) ≤ P* ≤ P(w, b) ≤ upper, for a feasible α."""
+    lower, upper, alpha = claim.lower, claim.upper, claim.alpha
+    feasible(p, alpha, claim.b)
+    checker.convex(K, claim)
+    for digits in precisions():
+        terms = kernel_terms(p, to_precision(K, digits), claim)
+        lower_holds = lower <= p.least_objective() or lower <= dual(p, alpha, terms, DOWN, digits)
+        upper_holds = upper is None or primal(p, terms, UP, digits) <= upper
+        if lower_holds and upper_holds:
+            break
+        # Either the claim is false, or more digits are needed.
+        if not lower_holds:
+            highest = dual(p, alpha, terms, UP, digits)
+            require(lower <= highest, "lower is above the dual objective of this alpha")
+        if upper is not None and not upper_holds:
+            if p.loss == "hard_margin":
+                m = terms.m + terms.m_error
+                require(m >= 1, "row {}: the margin is below 1, so this plane gives no upper bound")
+            lowest = primal(p, terms, DOWN, digits)
+            require(lowest <= upper, "upper is below the value of this plane")
+    return f"bounds: the optimal objective is between {describe_bounds(lower, upper)}"
+
+
+def feasible(p: ClassificationTask, alpha: ExactVector, b: Fraction) -> None:
+    s = alpha @ p.y
+    require(alpha >= 0, "row {}: alpha is negative")
+    if p.loss in ("hinge", "logistic"):
+        require(alpha <= p.C, "row {}: alpha is above C")
+    if p.intercept == "free":
+        require(s == 0, "the sum of alpha y is not 0")
+    if p.intercept == "none":
+        require(b == 0, "b is not 0, though there is no intercept")
+    if p.penalty == "l1":
+        v = (alpha * p.y) @ p.X
+        require(abs(v) <= 1, "column {}: the sum of alpha y x is beyond 1")
+        if p.intercept == "penalized":
+            require(abs(p.B * s) <= 1, "B times the sum of alpha y is beyond 1")
+
+
+def kernel_terms(p: ClassificationTask, K: KernelMatrix, claim: StatedClaim) -> KernelTerms:
+    beta, b = claim.alpha * p.y, claim.b
+    omega_b = checker.intercept_penalty(p, b)
+    conjugate_b = (p.B * beta.sum()) ** 2 / 2 if p.intercept == "penalized" else 0
+    if p.kernel == "linear":
+        m = p.margins(p.X @ claim.w, b)
+        omega = checker.penalty(p, claim.w) + omega_b
+        if p.penalty == "l1":  # its conjugate is 0 wherever α is feasible
+            return KernelTerms(m, omega, conjugate=Fraction(0))
+        v = beta @ p.X
+        return KernelTerms(m, omega, conjugate=v @ v / 2 + conjugate_b)
+    f = K @ beta  # v·Φ(xᵢ)
+    f_error = K.error * abs(beta).sum()
+    square = beta @ f  # ‖v‖²
+    square_error = f_error * abs(beta).sum()
+    return KernelTerms(
+        m=p.margins(claim.scale * f, b),
+        m_error=abs(claim.scale) * f_error,
+        omega=claim.scale**2 * square / 2 + omega_b,
+        omega_error=claim.scale**2 * square_error / 2,
+        conjugate=square / 2 + conjugate_b,
+        conjugate_error=square_error / 2,
     )
 
 
-def bounds(p: "Problem", claim: Any, evidence: Any) -> str:
-    """Weak duality: lower ≤ max(0, D(α)) ≤ P* ≤ P(w, b) ≤ upper, for a feasible α."""
-    fields(claim, "claim", "kind", "lower", "upper", "b", "w" if p.linear else "scale")
-    fields(evidence, "evidence", "alpha", *["convexity"] * p.may_be_indefinite)
-    expect(p.kernel != "sigmoid", SIGMOID)
-    lower = number(claim["lower"], "lower")
-    upper = None if claim["upper"] == "inf" else number(claim["upper"], "upper")
-    point = Point(p, claim, evidence["alpha"])
-    if p.may_be_indefinite:
-        checker.positive_semidefinite(p, evidence["convexity"])
-    for digits in precisions(p):
-        point.evaluate(digits)
-        below = lower <= 0 or point.dual(DOWN) >= lower
-        above = upper is None or point.primal(UP) <= upper
-        if below and above:
-            break
-        require(below or point.dual(UP) >= lower, "lower is above the dual objective of this alpha")
-        for i in point.violations(DOWN) if upper is not None else ():
-            require(False, f"row {i}: the margin is below 1, so this plane gives no upper bound")
-        require(
-            upper is None or above or point.primal(DOWN) <= upper, "upper is below the value of this plane"
-        )
-    with rounding(DOWN, 15):
-        low = decimal(lower)
-    with rounding(UP, 15):
-        return (
-            f"bounds: the optimal objective is between {low} and {'inf' if upper is None else decimal(upper)}"
-        )
+def primal(p: ClassificationTask, terms: KernelTerms, way: int, digits: int) -> Decimal:
+    """A bound on P = Ω + Σ Cᵢ·loss(mᵢ)."""
+    omega = terms.omega + way * terms.omega_error
+    m = terms.m - way * terms.m_error  # every loss falls as the margin rises
+    with rounding(way, digits):
+        if p.loss == "hard_margin":
+            return decimal(omega) if m >= 1 else Decimal("inf")
+        return decimal(omega) + sum_of_losses(p, m)
 
 
-def not_separable(p: "Problem", claim: Any, evidence: Any) -> str:
-    """Weights that cancel within each set of equal rows cancel under the RBF kernel too."""
-    expect(p.kernel != "sigmoid", SIGMOID)
-    if p.kernel == "rbf":
-        p.K, p.K_unit = lambda i, j: int(p.argument(i, j) == 0), 1
-    proven = checker.not_separable(p, claim, evidence)
-    if p.repaired == "precomputed":  # the least repair can make a definite matrix singular
-        p.K, p.K_unit, p.K_bits = lambda i, j: p.X[max(i, j)].get(min(i, j), 0), p.X_unit, p.X_bits
-        checker.not_separable(p, claim, evidence)
-    return proven
+def dual(p: ClassificationTask, alpha: ExactVector, terms: KernelTerms, way: int, digits: int) -> Decimal:
+    """A bound on D = Σ gain(αᵢ, Cᵢ) − Ω*."""
+    conjugate = terms.conjugate - way * terms.conjugate_error
+    with rounding(way, digits):
+        return sum_of_gains(p, alpha) + decimal(-conjugate)
 
 
-def not_convex(p: "Problem", claim: Any, evidence: Any) -> str:
-    """vᵀKv < 0, whatever the errors in K."""
-    fields(claim, "claim", "kind")
-    fields(evidence, "evidence", "v")
-    v, _ = p.multipliers(evidence["v"], "v", signed=True)
-    require(not p.repaired, "a repaired matrix cannot show that the kernel is not convex")
-    for _ in precisions(p):
-        square, error = dot(v, p.kernel_times(v, list(v))), p.K_error * sum(map(abs, v.values())) ** 2
-        require(square - error < 0, "v'Kv is not negative")
-        if square + error < 0:
-            break
-    return "not convex: the kernel matrix is not positive semidefinite"
-
-
-def precisions(p: "Problem") -> Iterator[int]:
-    """Ever more digits, with the kernel's values to match. The caller stops once its claim is settled."""
-    for digits in PRECISIONS:
-        if p.kernel in KERNELS:
-            p.approximate(digits)
-        yield digits
-    expect(False, f"too large: {PRECISIONS[-1]} digits do not settle the claim")
-
-
-class Point:
-    """A feasible α, and a plane: w, or with a kernel, `scale` times v = Σ αᵢyᵢΦ(xᵢ)."""
-
-    def __init__(self, p: "Problem", claim: Any, alpha: Any) -> None:
-        self.p, self.b = p, number(claim["b"], "b")
-        self.alpha, self.alpha_unit = p.multipliers(alpha, "alpha")
-        self.beta = {i: a * p.y[i] for i, a in self.alpha.items()}
-        self.length = bits([self.alpha], self.alpha_unit) + bits([p.C], p.C_unit)
-        self.afford_rows(self.length, PRECISIONS[0])
-        for i, a in self.alpha.items() if p.loss in ("hinge", "logistic") and not p.hard else ():
-            require(a * p.C_unit <= p.C[i] * self.alpha_unit, f"row {i}: alpha is above C")
-        balance = Fraction(sum(self.beta.values()), self.alpha_unit)
-        require(p.intercept != "free" or balance == 0, "the sum of alpha y is not 0")
-        require(p.intercept != "none" or self.b == 0, "b is not 0, though there is no intercept")
-        # A penalised intercept is one more feature, with these entries in w and in v.
-        self.w_b, self.v_b = (z * (p.intercept == "penalized") for z in (self.b / p.B, p.B * balance))
-        self.scale = number(claim.get("scale", "1"), "scale")
-        if p.linear:
-            self.w, self.w_unit = checker.vector(claim["w"], "w")
-            self.v, self.v_unit = checker.combine(p.X, self.beta), p.X_unit * self.alpha_unit
-            afford(len(self.w) + len(self.v), *[bits([self.w, self.v])] * 2)
-        if p.penalty == "l1":
-            for j, vj in self.v.items():
-                require(abs(vj) <= self.v_unit, f"column {j}: the sum of alpha y x is beyond 1")
-            require(abs(self.v_b) <= 1, "B times the sum of alpha y is beyond 1")
-
-    def evaluate(self, digits: int) -> None:
-        """Each margin, within `error`, in units of 1/`unit`. And ‖v‖², within `v_error`."""
-        p, b, t, self.digits = self.p, self.b, self.scale, digits
-        if p.linear:
-            afford(sum(map(len, p.X)), p.X_bits, bits([self.w]), kept=len(p.X))
-            f, f_unit, error = {i: dot(p.X[i], self.w) for i in p.rows}, p.X_unit * self.w_unit, 0
-            self.v_square, self.v_error = Fraction(dot(self.v, self.v), self.v_unit**2), Fraction(0)
-        else:
-            size, f_unit = sum(self.alpha.values()), p.K_unit * self.alpha_unit
-            f, error = p.kernel_times(self.beta, p.rows), p.K_error * size
-            self.v_square = Fraction(dot(self.beta, f), f_unit * self.alpha_unit)
-            self.v_error = Fraction(error * size, f_unit * self.alpha_unit)
-        factor, offset = t.numerator * b.denominator, b.numerator * t.denominator * f_unit
-        self.unit, self.error = f_unit * t.denominator * b.denominator, error * abs(factor)
-        self.afford_rows(self.length + bits([f]) + bits([], factor, offset, self.unit), digits)
-        self.margins = {i: p.y[i] * (f[i] * factor + offset) for i in p.rows}
-
-    def violations(self, way: int) -> list[int]:
-        """The rows that may break a hard margin (UP), or that surely do (DOWN)."""
-        return [i for i, m in self.margins.items() if self.p.hard and m - way * self.error < self.unit]
-
-    def primal(self, way: int) -> Decimal:
-        """A bound on P = Ω + Σ Cᵢ·loss(mᵢ). Every loss falls as the margin rises."""
-        p, loss = self.p, LOSSES[self.p.loss]
-        if p.penalty == "l1":
-            omega = Fraction(sum(map(abs, self.w.values())), self.w_unit) + abs(self.w_b)
-        elif p.linear:
-            omega = (Fraction(dot(self.w, self.w), self.w_unit**2) + self.w_b**2) / 2
-        else:
-            omega = (self.scale**2 * (self.v_square + way * self.v_error) + self.w_b**2) / 2
-        with rounding(way, self.digits):
-            if p.hard:
-                return Decimal("inf") if self.violations(way) else decimal(omega)
-            paid = (p.C[i] * loss(Decimal(way * self.error - m) / self.unit) for i, m in self.margins.items())
-            return decimal(omega) + sum(paid, Decimal(0)) / p.C_unit
-
-    def dual(self, way: int) -> Decimal:
-        """A bound on D = Σ gain(αᵢ, Cᵢ) − Ω*(v). A gain scales with α and C, so it takes them in one unit."""
-        p, gain = self.p, GAINS["hinge" if self.p.hard else self.p.loss]
-        conjugate = (self.v_square - way * self.v_error + self.v_b**2) / 2 * (p.penalty == "l2")
-        with rounding(way, self.digits):
-            gains = (gain(a * p.C_unit, p.C[i] * self.alpha_unit) for i, a in self.alpha.items())
-            return sum(gains, Decimal(0)) / (p.C_unit * self.alpha_unit) + decimal(-conjugate)
-
-    def afford_rows(self, length: int, digits: int) -> None:
-        """Each row's arithmetic on integers of that many bits, and its exps and logs."""
-        afford(20 * len(self.p.rows), length + 4 * digits, length + 4 * digits, kept=len(self.p.rows))
-        afford_exps(12 * len(self.p.rows) * (self.p.loss in ("logistic", "exponential")), digits)
+def hinge(z: Decimal) -> Decimal:
+    return max(1 + z, Decimal(0))
 
 
 def softplus(z: Decimal) -> Decimal:
@@ -187,13 +162,14 @@ def entropy(a: int, C: int) -> Decimal:
     return a * ln(Decimal(C) / a) if a else Decimal(0)
 
 
-LOSSES: dict[str, Callable[[Decimal], Decimal]] = {  # of z = −margin
-    "hinge": lambda z: max(1 + z, Decimal(0)),
-    "squared_hinge": lambda z: max(1 + z, Decimal(0)) * max(1 + z, Decimal(0)),
+LOSSES: dict[str, Callable[[Decimal], Decimal]] = {  # of z = −m, so that each rises with z
+    "hinge": hinge,
+    "squared_hinge": lambda z: hinge(z) * hinge(z),
     "logistic": softplus,
     "exponential": lambda z: exp(z),
 }
 GAINS: dict[str, Callable[[int, int], Decimal]] = {  # the least C·loss(m) + a·m, over all m
+    "hard_margin": lambda a, C: Decimal(a),
     "hinge": lambda a, C: Decimal(a),
     "squared_hinge": lambda a, C: Decimal(a * (4 * C - a)) / (4 * C),
     "logistic": lambda a, C: entropy(a, C) + entropy(C - a, C),
@@ -201,91 +177,52 @@ GAINS: dict[str, Callable[[int, int], Decimal]] = {  # the least C·loss(m) + a�
 }
 
 
-class Problem(checker.Problem):
-    """With the smooth losses, and kernels whose K(i, j) is within `K_error` of Kᵢⱼ·K_unit."""
-
-    losses, K_error, digits = tuple(LOSSES), 0, 0
-    repaired = ""  # the name of the kernel, if a repair has taken its place
-
-    def read_kernel(self, kernel: Any) -> str:
-        expect(not self.hard or "hinge" in self.loss, f"the {self.loss} loss needs a finite C")
-        name = checker.choice(kernel, "name", "linear", "polynomial", "precomputed", *KERNELS)
-        repaired = name in ("precomputed", "sigmoid") and "repair" in kernel
-        given = {key: value for key, value in kernel.items() if key != "repair" or not repaired}
-        if name in KERNELS:
-            self.read_irrational(name, given)
-        else:
-            super().read_kernel(given)
-        return self.read_repair(name, kernel["repair"]) if repaired else name
-
-    def read_irrational(self, name: str, kernel: Any) -> None:
-        """Kᵢⱼ is exp(−z) or tanh(z), at z = argument(i, j)/argument_unit."""
-        fields(kernel, "kernel", "name", *KERNELS[name])
-        expect(number(kernel["gamma"], "gamma") >= 0, "gamma must not be negative")
-        line = {
-            "name": "polynomial",
-            "degree": "1",
-            "gamma": kernel["gamma"],
-            "coef0": kernel.get("coef0", "0"),
-        }
-        super().read_kernel(line)
-        self.afford_kernel(len(self.rows), 0)
-        inner, square = self.K, {i: self.K(i, i) for i in self.rows}
-        self.argument = (lambda i, j: square[i] - 2 * inner(i, j) + square[j]) if name == "rbf" else inner
-        self.argument_unit, self.argument_bits = self.K_unit, self.K_bits + 2
-        self.function, self.may_be_indefinite = (decay, False) if name == "rbf" else (tanh, True)
-
-    def approximate(self, digits: int) -> None:
-        context = Context(digits + 5, ROUND_FLOOR, MIN_EMIN, MAX_EMAX, traps=[])
-        value = lru_cache(2**12)(lambda z: self.function(z, self.argument_unit, digits, context))
-        self.K, self.K_unit, self.K_error = lambda i, j: value(self.argument(i, j)), 10**digits, 5
-        self.K_bits, self.digits = self.argument_bits + 4 * digits, digits
-
-    def read_repair(self, name: str, repair: Any) -> str:
-        """Put a symmetric matrix in the kernel's place, once each entry is shown to be within `amount`."""
-        fields(repair, "repair", "amount", "matrix")
-        amount = number(repair["amount"], "amount")
-        M, unit = checker.matrix(checker.array(repair["matrix"], "matrix", len(self.X)), "matrix")
-        expect(all(j <= i for i, row in enumerate(M) for j in row), "matrix must be a lower triangle")
-        self.kernel, M_bits, q = name, bits(M, unit), amount.denominator
-
-        def mirrored(i: int, j: int) -> int:
-            return M[max(i, j)].get(min(i, j), 0)
-
-        for _ in precisions(self):
-            self.afford_kernel(len(self.rows) ** 2, M_bits)
-            change, i = max(
-                (abs(mirrored(i, j) * self.K_unit - self.K(i, j) * unit), i)
-                for i in self.rows
-                for j in self.rows
-            )
-            allowed, error = amount.numerator * unit * self.K_unit, self.K_error * unit
-            require((change - error) * q <= allowed, f"row {i}: the repair is larger than its amount")
-            if (change + error) * q <= allowed:
-                break
-        self.K, self.K_unit, self.K_bits = mirrored, unit, M_bits
-        self.K_terms, self.K_error, self.digits = 1, 0, 0
-        self.repaired = name
-        with rounding(UP, 3):
-            return f"about a matrix REPAIRED, by at most {decimal(amount)} an entry, from the {name}"
-
-    def afford_kernel(self, entries: int, other_bits: int) -> None:
-        super().afford_kernel(entries, other_bits)
-        afford_exps(entries, self.digits)
+def not_separable(p: ClassificationTask, K: KernelMatrix, claim: StatedClaim) -> str:
+    if p.kernel == "rbf":  # weights that cancel within each set of equal rows cancel under this kernel too
+        return checker.not_separable(p, equal_rows(K), claim)
+    if p.kernel == "precomputed":  # a repair is not enough: a tiny one can make a definite matrix singular
+        checker.not_separable(p, mirrored(p.X), claim)
+    return checker.not_separable(p, K, claim)
 
 
-def decay(z: int, unit: int, digits: int, context: Context) -> int:
-    """exp(−z/unit)·10^digits within 2, for z ≥ 0: the cut costs 0.1, exp far less, and the floor 1."""
-    if z > 3 * digits * unit:  # e⁻³ < 1/10
-        return 0
-    cut = context.scaleb(-(z * 10 ** (digits + 1) // unit), -digits - 1)  # exact: z/unit is below 10⁴
-    return int(context.scaleb(context.exp(cut), digits))
+def not_convex(p: ClassificationTask, K: KernelMatrix, claim: StatedClaim) -> str:
+    """vᵀKv < 0, whatever the errors in K."""
+    v = claim.v.where(abs(claim.v) > 0)  # vᵀKv needs no other rows of K
+    for digits in precisions():
+        K = to_precision(K, digits)
+        square = v @ (K @ v)
+        error = K.error * abs(v).sum() ** 2
+        require(square - error < 0, "v'Kv is not negative")
+        if square + error < 0:
+            break
+    return "not convex: the kernel matrix is not positive semidefinite"
 
 
-def tanh(z: int, unit: int, digits: int, context: Context) -> int:
-    """tanh(z/unit)·10^digits within 5. It is ±(1 − e)/(1 + e), whose slope in e = exp(−2|z|) is at most 2."""
-    one, e = int(10**digits), decay(2 * abs(z), unit, digits, context)
-    return (1 if z > 0 else -1) * ((one - e) * one // (one + e))
+def within_amount(p: ClassificationTask, K: KernelMatrix, repair: StatedRepair) -> None:
+    """No entry of the repair differs from the kernel's by more than its amount."""
+    for digits in precisions():
+        K = to_precision(K, digits)
+        change, i = greatest_difference(K, repair.matrix, p.y.indices)
+        require(change - K.error <= repair.amount, f"row {i}: the repair is larger than its amount")
+        if change + K.error <= repair.amount:
+            break
+
+
+# 2. Rounded arithmetic, with the limits on its work
+
+PRECISIONS = (25, 50, 100, 200, 400, 800, 1600, 3200)  # in decimal digits
+GUARD_DIGITS = 5  # more than a kernel value needs, so that the rounding of its exp hardly counts
+KERNEL_ERROR = 5  # in the last digit of a kernel value: see `decay` and `tanh`
+CACHED_VALUES = 2**12  # discrete data have few distinct kernel values
+BITS_PER_DIGIT = 4  # log₂ 10, rounded up
+PRODUCTS_PER_ROW = 20  # what a row's loss or gain may cost,
+EXPS_PER_ROW = 12  # and what it costs besides if the loss is smooth. A log counts as several
+
+
+def precisions() -> Iterator[int]:
+    """Ever more digits. The caller stops once its claim is settled, or else the claim is refused."""
+    yield from PRECISIONS
+    raise checker.MalformedCertificate(f"too large: {PRECISIONS[-1]} digits do not settle the claim")
 
 
 def rounding(way: int, digits: int) -> Any:
@@ -311,10 +248,159 @@ def ln(z: Decimal) -> Decimal:
     return Decimal(0) if z == 1 else outward(z.ln())
 
 
+def sum_of_losses(p: ClassificationTask, m: ExactVector) -> Decimal:
+    """Σ Cᵢ·loss(mᵢ)."""
+    afford_rows(p, m.bits, getcontext().prec)
+    loss, denominator = LOSSES[p.loss], Decimal(m.denominator)
+    total = Decimal(0)
+    for Ci, mi in zip(p.C.numerators, m.numerators, strict=True):
+        total += Ci * loss(Decimal(-mi) / denominator)
+    return total / p.C.denominator
+
+
+def sum_of_gains(p: ClassificationTask, alpha: ExactVector) -> Decimal:
+    """Σ gain(αᵢ, Cᵢ). A gain is 0 at α = 0, and scales with α and C, so it takes them as integers."""
+    afford_rows(p, alpha.bits, getcontext().prec)
+    gain = GAINS[p.loss]
+    total = Decimal(0)
+    for a, Ci in zip(alpha.numerators, p.C.numerators, strict=True):
+        if a:
+            total += gain(a * p.C.denominator, Ci * alpha.denominator)
+    return total / (p.C.denominator * alpha.denominator)
+
+
+class IrrationalKernel(checker.KernelMatrix):
+    """Kᵢⱼ = function(argumentᵢⱼ), to that many digits."""
+
+    def __init__(self, function: Callable[..., int], argument: KernelMatrix, digits: int) -> None:
+        context = Context(digits + GUARD_DIGITS, ROUND_FLOOR, MIN_EMIN, MAX_EMAX, traps=[])
+        value = lru_cache(CACHED_VALUES)(lambda z: function(z, argument.denominator, digits, context))
+        length = argument.bits + BITS_PER_DIGIT * digits
+        super().__init__(lambda i, j: value(argument.entry(i, j)), 10**digits, length, argument.X)
+        self.function, self.argument, self.digits = function, argument, digits
+        self.error = Fraction(KERNEL_ERROR, 10**digits)
+        self.convex_by_form = function is decay  # the RBF kernel
+
+    def afford(self, entries: int, other_bits: int) -> None:
+        super().afford(entries, other_bits)
+        afford_exps(entries, self.digits)
+
+
+def to_precision(K: KernelMatrix, digits: int) -> KernelMatrix:
+    return IrrationalKernel(K.function, K.argument, digits) if isinstance(K, IrrationalKernel) else K
+
+
+def decay(z: int, denominator: int, digits: int, context: Context) -> int:
+    """exp(−z/denominator)·10^digits within 2, for z ≥ 0: the cut costs 0.1, exp far less, and the floor 1."""
+    if z > 3 * digits * denominator:  # e⁻³ < 1/10
+        return 0
+    cut = z * 10 ** (digits + 1) // denominator
+    exponent = context.scaleb(-cut, -digits - 1)  # exact, since z/denominator is below 10⁴
+    return int(context.scaleb(context.exp(exponent), digits))
+
+
+def tanh(z: int, denominator: int, digits: int, context: Context) -> int:
+    """tanh(z/denominator)·10^digits within 5: ±(1 − e)/(1 + e) has a slope of at most 2 in e = exp(−2|z|)."""
+    one = int(10**digits)
+    e = decay(2 * abs(z), denominator, digits, context)
+    size = (one - e) * one // (one + e)
+    return size if z > 0 else -size
+
+
+def squared_distances(X: ExactMatrix, gamma: Fraction) -> KernelMatrix:
+    """gamma ‖xᵢ − xⱼ‖²."""
+    products = checker.polynomial(X, degree=1, gamma=gamma, coef0=Fraction(0))
+    products.afford(len(X.rows), 0)
+    inner = products.entry
+    square = {i: inner(i, i) for i in X.rows}
+    return checker.KernelMatrix(
+        lambda i, j: square[i] - 2 * inner(i, j) + square[j], products.denominator, products.bits + 2, X
+    )
+
+
+def equal_rows(K: KernelMatrix) -> KernelMatrix:
+    """1 where the RBF kernel K is exactly 1, and 0 elsewhere."""
+    assert isinstance(K, IrrationalKernel)
+    distance = K.argument.entry
+    return checker.KernelMatrix(lambda i, j: 0 if distance(i, j) else 1, 1, K.argument.bits, K.X)
+
+
+def mirrored(M: ExactMatrix) -> KernelMatrix:
+    """The symmetric matrix that has M's lower triangle."""
+    rows = M.rows
+    return checker.KernelMatrix(lambda i, j: rows[max(i, j)].get(min(i, j), 0), M.denominator, M.bits)
+
+
+def greatest_difference(K: KernelMatrix, M: KernelMatrix, rows: list[int]) -> tuple[Fraction, int]:
+    """The greatest |Kᵢⱼ − Mᵢⱼ|, and its i."""
+    K.afford(len(rows) ** 2, M.bits)
+    difference = K - M
+    size, i = max((abs(difference.entry(i, j)), i) for i in rows for j in rows)
+    return Fraction(size, difference.denominator), i
+
+
+def afford_rows(p: ClassificationTask, bits: int, digits: int) -> None:
+    """Refuse too many losses or gains, of numbers of that length."""
+    N = len(p.X.rows)
+    length = bits + p.C.bits + BITS_PER_DIGIT * digits
+    checker.afford(PRODUCTS_PER_ROW * N, length, length, kept=N)
+    if p.loss in ("logistic", "exponential"):
+        afford_exps(EXPS_PER_ROW * N, digits)
+
+
 def afford_exps(count: int, digits: int) -> None:
-    """Refuse a step that takes too many. A log counts as several."""
-    work = count * digits**2 * (30 + digits // 20)
+    work = count * digits**2 * (30 + digits // 20)  # an estimate of decimal's exp, in products of words
     expect(work <= checker.MAX_WORK, f"too large: one step would take too many exps of {digits} digits")
+
+
+# 3. Reading, and the words of the sentence
+
+KERNELS = ("rbf", "sigmoid")  # the irrational ones
+
+
+def read_problem(section: Any) -> tuple[ClassificationTask, KernelMatrix, StatedRepair | None]:
+    p = checker.read_classification(section, LOSSES, checker.KERNELS + KERNELS)
+    kernel = dict(section["kernel"])
+    repair = None
+    if p.kernel in ("precomputed", "sigmoid") and "repair" in kernel:
+        repair = read_repair(kernel.pop("repair"), p.n_rows)
+    K = read_irrational(p, kernel) if p.kernel in KERNELS else checker.read_kernel(p, kernel)
+    return p, K, repair
+
+
+def read_irrational(p: ClassificationTask, section: Any) -> IrrationalKernel:
+    checker.fields(section, "kernel", "name", "gamma", coef0=p.kernel == "sigmoid")
+    gamma = checker.number(section["gamma"], "gamma")
+    expect(gamma >= 0, "gamma must not be negative")
+    if p.kernel == "rbf":
+        return IrrationalKernel(decay, squared_distances(p.X, gamma), PRECISIONS[0])
+    coef0 = checker.number(section["coef0"], "coef0")
+    return IrrationalKernel(tanh, checker.polynomial(p.X, degree=1, gamma=gamma, coef0=coef0), PRECISIONS[0])
+
+
+def read_repair(section: Any, n_rows: int) -> StatedRepair:
+    checker.fields(section, "repair", "amount", "matrix")
+    amount = checker.number(section["amount"], "amount")
+    rows, denominator = checker.matrix(checker.array(section["matrix"], "matrix", n_rows), "matrix")
+    expect(all(j <= i for i, row in enumerate(rows) for j in row), "matrix must be a lower triangle")
+    triangle = checker.ExactMatrix(dict(enumerate(rows)), range(n_rows), denominator)
+    return StatedRepair(amount, mirrored(triangle))
+
+
+def describe_bounds(lower: Fraction, upper: Fraction | None) -> str:
+    with rounding(DOWN, digits=15):
+        low = decimal(lower)
+    with rounding(UP, digits=15):
+        high = "inf" if upper is None else decimal(upper)
+        return f"{low} and {high}"
+
+
+def describe_kernel(p: ClassificationTask, repair: StatedRepair | None) -> str:
+    if repair is None:
+        return f"{p.kernel} kernel"
+    with rounding(UP, digits=3):
+        amount = decimal(repair.amount)
+        return f"about a matrix REPAIRED, by at most {amount} an entry, from the {p.kernel} kernel"
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """The checker of bounds, on certificates made by hand, and against a second judge in 200-digit arithmetic."""
 
 import json
+import math
+import re
 import shutil
 import subprocess
 import sys
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, ROUND_FLOOR, Context, localcontext
 from fractions import Fraction
+from pathlib import Path
 
 import mpmath
 import numpy as np
@@ -322,15 +325,34 @@ def test_kernel_values_are_within_their_stated_errors(z, digits):
 @pytest.mark.parametrize("name", [name for name in VALID if "lower" in VALID[name]["claim"]])
 @mpmath.workdps(200)
 def test_each_direction_of_rounding_gives_a_bound_at_every_precision(name):
-    p = bounds_checker.Problem(VALID[name]["problem"])
-    point = bounds_checker.Point(p, VALID[name]["claim"], VALID[name]["evidence"]["alpha"])
+    p, K, repair = bounds_checker.read_problem(VALID[name]["problem"])
+    K = repair.matrix if repair else K
+    claim = checker.read_claim(p, K, VALID[name]["claim"], VALID[name]["evidence"])
     for digits in range(1, 40):
-        if p.kernel == "rbf":
-            p.approximate(digits)
-        point.evaluate(digits)
-        for bound, truth in zip((point.dual, point.primal), objectives(VALID[name]), strict=True):
-            low, high = (mpmath.mpf(str(bound(way)).replace("Infinity", "inf")) for way in (-1, 1))
+        terms = bounds_checker.kernel_terms(p, bounds_checker.to_precision(K, digits), claim)
+        duals = [bounds_checker.dual(p, claim.alpha, terms, way, digits) for way in (-1, 1)]
+        primals = [bounds_checker.primal(p, terms, way, digits) for way in (-1, 1)]
+        for ends, truth in zip((duals, primals), objectives(VALID[name]), strict=True):
+            low, high = (mpmath.mpf(str(end).replace("Infinity", "inf")) for end in ends)
             assert low - HAIR**4 <= truth <= high + HAIR**4
+
+
+def test_only_the_least_objective_lets_a_lower_bound_exceed_the_dual(monkeypatch):
+    """With C = 100 and α = (50, 50) on x = ±1, D = 100 − 100²/2."""
+    claim = {"kind": "bounds", "lower": "0", "upper": "inf", "w": {}, "b": "0"}
+    loose = certificate([-1, 1], "-+", claim, {"alpha": sparse([50, 50])}, C="100")
+    assert accepts(loose)
+    monkeypatch.setattr(checker.ClassificationTask, "least_objective", lambda p: -math.inf)
+    assert accepts(changed(loose, ("claim", "lower"), "-4900"))
+    assert not accepts(changed(loose, ("claim", "lower"), "-4899"))
+
+
+@pytest.mark.parametrize("module", [checker, bounds_checker], ids=["exact", "bounds"])
+def test_the_mathematics_comes_first_and_alone(module):
+    source = Path(module.__file__).read_text(encoding="utf-8")
+    mathematics = source[source.index("\n# 1. ") : source.index("\n# 2. ")]
+    assert "def verify(" in mathematics
+    assert not re.search("afford|fields|numerator|denominator|bits", mathematics)
 
 
 @given(st.decimals("0.001", 50, places=3), st.sampled_from([-1, 1]))

@@ -4,6 +4,7 @@ import copy
 import itertools
 import json
 import math
+import operator
 import shutil
 import subprocess
 import sys
@@ -307,6 +308,49 @@ def test_an_ignored_row_cannot_witness_anything():
     for name, weights in [("indefinite", ["0", "1", "1", "1"]), ("overlap", ["0", "1", "1"])]:
         with pytest.raises(InvalidCertificate, match="row 0: .* no weight"):
             verify(changed(VALID[name], ("problem", "weights"), weights))
+
+
+def exact_vector(indices, values):
+    denominator = 6 * math.lcm(*(value.denominator for value in values))  # not in lowest terms
+    return checker.ExactVector(indices, [int(value * denominator) for value in values], denominator)
+
+
+SMALL = st.fractions(-2, 2, max_denominator=4)
+
+
+@given(st.dictionaries(st.integers(0, 9), st.tuples(SMALL, SMALL)), SMALL)
+def test_vectors_agree_with_fractions_entry_by_entry(pairs, c):
+    indices = list(pairs)
+    u, v = (exact_vector(indices, [pair[k] for pair in pairs.values()]) for k in (0, 1))
+    for operation in operator.add, operator.sub, operator.mul:
+        for i, (ui, vi) in pairs.items():
+            assert operation(u, v)[i] == operation(ui, vi)
+            assert operation(u, c)[i] == operation(ui, c)
+    for i, (ui, _) in pairs.items():
+        assert (c - u)[i] == c - ui
+        assert (c * abs(u))[i] == c * abs(ui)
+        assert u.positive_part()[i] == max(ui, 0)
+    for holds in operator.eq, operator.lt, operator.le, operator.gt, operator.ge:
+        assert holds(u, v).failures == {i for i, (ui, vi) in pairs.items() if not holds(ui, vi)}
+        assert bool(holds(u, c).where(v > 0)) == all(holds(ui, c) for ui, vi in pairs.values() if vi > 0)
+    chosen = [ui for ui, vi in pairs.values() if vi > 0]
+    assert u.where(v > 0).sum() == sum(chosen)
+    assert u.where(v > 0).max() == max(chosen, default=-math.inf)
+    assert u.where(v > 0).min() == min(chosen, default=math.inf)
+    assert u @ v == sum(ui * vi for ui, vi in pairs.values())
+
+
+def test_vectors_over_different_indices_do_not_mix():
+    u, v = exact_vector([0, 1], [1, 1]), exact_vector([0, 2], [1, 1])
+    for operation in operator.add, operator.mul, operator.matmul, operator.eq:
+        with pytest.raises(TypeError, match="different indices"):
+            operation(u, v)
+
+
+@pytest.mark.parametrize(("name", "key"), [("hard", "w"), ("l1", "w"), ("overlap", "point")])
+def test_a_column_that_no_row_has_is_checked_too(name, key):
+    with pytest.raises(InvalidCertificate, match="column 7: "):
+        verify(changed(VALID[name], ("claim", key, "7"), "1"))
 
 
 def test_long_numbers_need_no_change_to_the_interpreter():
