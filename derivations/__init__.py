@@ -17,6 +17,7 @@ STEPS = (
     "squared_hinge",
     "gains",
     "other_duals",
+    "general",
     "kernels",
     "audit",
 )

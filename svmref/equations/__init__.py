@@ -9,6 +9,7 @@ Cᵢ = C × (weight of row i). Pass Fractions, not ints, for exact results: int 
 
 from svmref.equations import (
     dual,
+    general,
     geometry,
     hard_margin,
     intercepts,
@@ -24,6 +25,7 @@ from svmref.equations import (
 
 __all__ = [
     "dual",
+    "general",
     "geometry",
     "hard_margin",
     "intercepts",

@@ -1,8 +1,9 @@
 """The dual of (4), and the gap between the two."""
 
+from svmref.equations import general
 from svmref.equations.geometry import margins
 from svmref.equations.lagrangian import balance, expansion
-from svmref.equations.notation import Matrix, Scalar, Vector, equation, positive_part
+from svmref.equations.notation import Matrix, Scalar, Vector, equation
 from svmref.equations.primal import surplus
 
 
@@ -35,11 +36,10 @@ def optimal_squared_norm(alpha: Vector, xi: Vector, C: Vector) -> Scalar:
 @equation("S11")
 def hinge_row_gaps(m: Vector, alpha: Vector, mu: Vector) -> Vector:
     """αᵢ max(0, mᵢ − 1) + μᵢ max(0, 1 − mᵢ): row i's share of the gap when ξ is the hinge loss."""
-    return alpha * positive_part(m - 1) + mu * positive_part(1 - m)
+    return general.slack_gaps(m - 1, alpha, mu)
 
 
 @equation("S11")
 def squared_hinge_row_gaps(m: Vector, alpha: Vector, C: Vector) -> Vector:
     """αᵢ max(0, mᵢ − 1) + (2Cᵢξᵢ − αᵢ)²/(4Cᵢ), with ξ the hinge loss: the same for the squared hinge."""
-    mismatch = 2 * C * positive_part(1 - m) - alpha
-    return alpha * positive_part(m - 1) + mismatch * mismatch / C / 4
+    return general.squared_slack_gaps(m - 1, alpha, C)

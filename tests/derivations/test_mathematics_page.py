@@ -16,7 +16,7 @@ PAGE = (DOCS / "mathematics.md").read_text(encoding="utf-8")
 CLAIMS = {claim.name: claim for step in STEPS for claim in claims(step)}
 ORDER = [
     *(f"{letter}{n + 1}" for letter, count in (("H", 13), ("V", 6), ("D", 18)) for n in range(count)),
-    *re.findall(r"\w+", "S1 1 2 S2 3 4 S3 5 S4 6 7 8 S5 9 10 S6 S7 S8 S9 S10 S11 S12 S13 G1 G2 G3 G4"),
+    *re.findall(r"\w+", "S1 1 2 S2 3 4 S3 5 S4 6 7 8 S5 9 10 S6 S7 S8 S9 S10 S11 S12 S13 G1 G2 G3 G4 G5"),
 ]
 SECTIONS = re.findall(r"^### \(?(\w+)(.*?)(?=^##)", PAGE, re.MULTILINE | re.DOTALL)
 ITEMS = dict(SECTIONS)

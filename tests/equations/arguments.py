@@ -20,6 +20,7 @@ FUNCTIONS = {
 }
 
 SHAPES = {"Z": (M, d), "K": (N, N), "Q": (d, d), "A": (M, d), "c": (M,), "u": (d,), "p": (d,)}
+SHAPES |= {"F": (N, d), "v": (d,)}
 
 
 def definition(function):
