@@ -1,0 +1,149 @@
+"""The notes' own solver, in plain fractions. Numbers such as (9) are those of docs/mathematics.md.
+
+It maximises the dual (9),  D(α) = Σ αᵢ − ½‖Σ αᵢyᵢxᵢ‖²,  subject to (7), Σ αᵢyᵢ = 0, and 0 ≤ αᵢ ≤ C.
+All turns on gᵢ = yᵢ − w·xᵢ. It is the b that would put row i on its boundary, yᵢ(w·xᵢ + b) = 1,
+and it is also the rate at which D rises with αᵢyᵢ. It suits some dozens of rows; `svmref.solve` is for more.
+
+>>> solve([[0], [1], [4]], [-1, -1, 1], C=1).w
+[Fraction(2, 3)]
+"""
+
+import math
+import sys
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmref.equations import dual, geometry, kkt, lagrangian, losses
+from svmref.equations.notation import Matrix, Scalar, Vector
+
+
+class PlainSolution(NamedTuple):
+    w: list[Fraction]
+    b: Fraction
+    alpha: list[Fraction]
+    objective: Fraction
+
+
+def solve(X: Any, y: Any, C: Any = 1) -> PlainSolution:
+    """The exact optimum, for a list of rows X and labels y of −1 and +1. C = math.inf is the hard margin."""
+    X, y, C = read(X, y, C)
+    alpha = y * 0
+    # Each round raises D, and ends at its maximum for one choice of which αᵢ are 0, which are C and which
+    # are free in between. So no choice comes twice, and there are only finitely many.
+    while True:
+        w = lagrangian.expansion(X, y, alpha)  # (6)
+        g = kkt.boundary_intercepts(X, y, w)
+
+        # (10) asks for b ≥ gᵢ in each row whose αᵢyᵢ has room to rise, and b ≤ gᵢ where it has room to fall.
+        can_rise = np.where(y > 0, alpha < C, alpha > 0)
+        can_fall = np.where(y > 0, alpha > 0, alpha < C)
+        highest = max(np.flatnonzero(can_rise).tolist(), key=lambda i: g[i])
+        lowest = min(np.flatnonzero(can_fall).tolist(), key=lambda i: g[i])
+        if g[highest] <= g[lowest]:
+            b = (g[highest] + g[lowest]) / 2  # every b between the two is optimal
+            check(X, y, C, w, b, alpha)
+            return PlainSolution(list(w), b, list(alpha), dual.objective(X, y, alpha))
+
+        # No b will do. The free rows all have one g, so move a row whose g differs, and them with it.
+        free = np.flatnonzero(can_rise & can_fall).tolist()
+        if not free:
+            rows = [lowest, highest]
+        elif g[highest] > g[free[0]]:
+            rows = [*free, highest]
+        else:
+            rows = [*free, lowest]
+        alpha = climb(X, y, C, alpha, rows)
+
+
+def climb(X: Matrix, y: Vector, C: Scalar, alpha: Vector, rows: list[int]) -> Vector:
+    """Raise D by changing the α of these rows, until the last has the others' g or its α is 0 or C."""
+    alpha = alpha.copy()
+    last = rows[-1]
+    while last in rows and len(rows) > 1:
+        # At α + step·change, the dual is D + slope·step − ½·curvature·step².
+        change = direction(X[rows], y[rows])
+        g = kkt.boundary_intercepts(X[rows], y[rows], lagrangian.expansion(X, y, alpha))
+        slope = (change * y[rows]) @ g
+        if slope == 0:
+            break
+        if slope < 0:
+            change, slope = -change, -slope
+        w_change = lagrangian.expansion(X[rows], y[rows], change)
+        curvature = w_change @ w_change
+
+        # Go to the top of that parabola, or until some αᵢ meets 0 or C. Such a row then stays there.
+        limits = []
+        if curvature > 0:
+            limits.append(slope / curvature)
+        for i, rate in zip(rows, change, strict=True):
+            if rate < 0:
+                limits.append(alpha[i] / -rate)
+            if rate > 0 and C < math.inf:
+                limits.append((C - alpha[i]) / rate)
+        if not limits:  # D has no maximum, and by weak duality any separating plane would bound it
+            raise ValueError("the classes cannot be separated, so there is no hard margin; use a finite C")
+        alpha[rows] += min(limits) * change
+        rows = [i for i in rows if 0 < alpha[i] < C]
+    return alpha
+
+
+def direction(X: Matrix, y: Vector) -> Vector:
+    """A change in the α of these rows that keeps (7), and keeps g equal in all of them but the last.
+
+    Raising αᵢyᵢ by 1 and lowering α₀y₀ by 1 keeps (7), and adds xᵢ − x₀ to w. Gram-Schmidt makes the last
+    row's addition perpendicular to the others', so that it leaves their w·(xᵢ − x₀) as they are.
+    """
+    earlier: list[tuple[Vector, Vector]] = []
+    for i in range(1, len(y)):
+        change = y * 0
+        change[i] = y[i]
+        change[0] = -y[0]
+        w_change = X[i] - X[0]
+        for other_change, other_w_change in earlier:
+            # The divisor is not 0: a row stays free only at the top of a parabola, where curvature > 0.
+            share = (w_change @ other_w_change) / (other_w_change @ other_w_change)
+            change = change - share * other_change
+            w_change = w_change - share * other_w_change
+        earlier.append((change, w_change))
+    return change
+
+
+def check(X: Matrix, y: Vector, C: Scalar, w: Vector, b: Scalar, alpha: Vector) -> None:
+    """The KKT conditions, which prove the answer optimal however it was found."""
+    m = geometry.margins(X, y, w, b)
+    xi = losses.hinge(m)  # the least slacks that (4) allows
+    conditions = [
+        not lagrangian.gradient_w(X, y, w, alpha).any(),  # (6)
+        lagrangian.balance(y, alpha) == 0,  # (7)
+        all(0 <= a <= C for a in alpha),
+        not kkt.margin_slackness(alpha, m, xi).any(),  # (10)
+    ]
+    if C == math.inf:
+        conditions.append(not xi.any())  # (1)
+    else:
+        mu = lagrangian.slack_multipliers(alpha, C)  # (8)
+        conditions.append(not kkt.slack_slackness(mu, xi).any())  # (10)
+    if not all(conditions):
+        raise RuntimeError("a bug in svmref: the answer breaks the KKT conditions, and was withheld")
+
+
+def read(X: Any, y: Any, C: Any) -> tuple[Matrix, Vector, Scalar]:
+    """Arrays of Fractions. A float means the very double that it is."""
+    if np.ndim(X) != 2 or np.shape(y) != (len(X),) or set(y) != {-1, 1}:
+        raise ValueError("X must be a list of rows, and y a label for each: −1 or +1, with both present")
+    C = C if C == math.inf else exact(C)
+    if C <= 0:
+        raise ValueError(f"C is {C}; it must be positive")
+    return np.array([[exact(x) for x in row] for row in X]), np.array([exact(label) for label in y]), C
+
+
+def exact(number: Any) -> Fraction:
+    if isinstance(number, np.generic):
+        number = number.item()  # numpy's own integers would overflow
+    if isinstance(number, float) and sys.float_info.min / 2 == 0:
+        raise ValueError("a library built with -ffast-math makes subnormal floats read as 0; pass Fractions")
+    if isinstance(number, float) and not math.isfinite(number):
+        raise ValueError(f"{number} is not a finite number")
+    return Fraction(number)
