@@ -5,7 +5,7 @@ import argparse
 from threadpoolctl import threadpool_limits
 
 import svmref
-from benchmarks import auditing, doors, solving
+from benchmarks import auditing, interfaces, solving
 
 SECTIONS = {
     "linear": solving.linear,
@@ -13,9 +13,9 @@ SECTIONS = {
     "tiny": solving.tiny,
     "rbf": solving.rbf,
     "audits": auditing.audits,
-    "command-line": doors.command_line,
-    "conformance": doors.conformance,
-    "resources": doors.resources,
+    "command-line": interfaces.command_line,
+    "conformance": interfaces.conformance,
+    "resources": interfaces.resources,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

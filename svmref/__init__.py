@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from svmref.errors import NotSeparable as NotSeparable
     from svmref.errors import TooLarge as TooLarge
     from svmref.errors import Unsupported as Unsupported
-    from svmref.kernels import RBF as RBF
-    from svmref.kernels import Polynomial as Polynomial
-    from svmref.kernels import Precomputed as Precomputed
-    from svmref.kernels import Sigmoid as Sigmoid
-    from svmref.multiclass import one_vs_one as one_vs_one
-    from svmref.problem import Problem as Problem
-    from svmref.solution import Solution as Solution
+    from svmref.form.kernels import RBF as RBF
+    from svmref.form.kernels import Polynomial as Polynomial
+    from svmref.form.kernels import Precomputed as Precomputed
+    from svmref.form.kernels import Sigmoid as Sigmoid
+    from svmref.models.classification import Problem as Problem
+    from svmref.models.multiclass import one_vs_one as one_vs_one
+    from svmref.models.solution import Solution as Solution
     from svmref.solver import solve as solve
     from svmref.verification import verify as verify
 
@@ -32,10 +32,10 @@ _HOMES = {
     "auditing.report": ["Report"],
     "checker": ["InvalidCertificate"],
     "errors": ["BadInput", "NotConvex", "NotSeparable", "TooLarge", "Unsupported"],
-    "kernels": ["RBF", "Polynomial", "Precomputed", "Sigmoid"],
-    "multiclass": ["one_vs_one"],
-    "problem": ["Problem"],
-    "solution": ["Solution"],
+    "form.kernels": ["RBF", "Polynomial", "Precomputed", "Sigmoid"],
+    "models.multiclass": ["one_vs_one"],
+    "models.classification": ["Problem"],
+    "models.solution": ["Solution"],
     "solver": ["solve"],
     "verification": ["verify"],
 }

@@ -3,6 +3,7 @@
 from typing import Any
 
 OUT_OF_REACH = "an exact solve is out of reach: {}. Ask for proven bounds with exact=False (--bounds)"
+WITHHELD = "a bug in svmref: its answer failed the exact check, and was withheld"
 
 
 class BadInput(ValueError):
@@ -21,10 +22,16 @@ class Refutation(Exception):
     """The problem has no optimum to give, and `witness` proves it."""
 
     witness: Any  # an array of Fractions
+    claim: dict[str, Any]  # these two sections of the certificate are set by the problem
+    evidence: dict[str, Any]
 
     def __init__(self, message: str, witness: Any = None, problem: Any = None) -> None:
         super().__init__(message)
         self.witness, self.problem = witness, problem
+
+    def certificate(self) -> Any:
+        """The proof as a JSON-ready dict, for `svmref.verify`."""
+        return self.problem.certificate(dict(self.claim), dict(self.evidence))
 
 
 class NotSeparable(Refutation):
@@ -37,18 +44,6 @@ class NotSeparable(Refutation):
 
     point: Any = None
 
-    def certificate(self) -> dict[str, Any]:
-        """The proof as a JSON-ready dict, for `svmref.verify`."""
-        from svmref.exact.certificate import of_inseparability
-
-        return of_inseparability(self.problem, self.witness)
-
 
 class NotConvex(Refutation):
     """The kernel matrix is not positive semidefinite: `witness` is a vector v with vᵀKv < 0."""
-
-    def certificate(self) -> dict[str, Any]:
-        """The proof as a JSON-ready dict, for `svmref.verify`."""
-        from svmref.exact.certificate import of_indefiniteness
-
-        return of_indefiniteness(self.problem, self.witness)

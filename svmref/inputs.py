@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.matrix import Matrix, largest_size
+from svmref.arithmetic.numbers import NUMBER, to_fraction
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.errors import BadInput, TooLarge
-from svmref.exact.matrix import Matrix, largest_size
-from svmref.exact.numbers import NUMBER, to_fraction
-from svmref.exact.rationals import Array, Rationals
 
 MAX_FEATURES = 2**24
 MISSING = ("none", "nan", "snan", "nat", "<na>", "inf", "infinity")  # as the objects print, sign apart
@@ -35,12 +35,24 @@ def as_vector(values: Any, name: str, length: int) -> Rationals:
     return Rationals.of(_numbers(_column(values, name, length), lambda i: f"{name}[{i}]"))
 
 
+def as_weights(sample_weight: Any, length: int) -> Rationals:
+    """1 for each row if there are none."""
+    if sample_weight is None:
+        return Rationals(np.ones(length, dtype=object))
+    weights = as_vector(sample_weight, "sample_weight", length)
+    if weights.min() < 0:
+        i = int(weights.sign().argmin())
+        raise BadInput(f"sample_weight[{i}] is {float(weights[i]):g}; it must not be negative")
+    return weights
+
+
 def as_labels(y: Any, length: int) -> tuple[Array, Array]:
     """The distinct labels in rising order, and each row's place among them. Numerals go by their value."""
     labels = _column(y, "y", length)
     if labels.dtype == object:
         labels = _plain_labels(labels)
-    for i in np.flatnonzero(~np.isfinite(labels) if labels.dtype.kind in "fcmM" else [])[:1]:
+    if labels.dtype.kind in "fcmM" and not np.isfinite(labels).all():
+        i = int(np.isfinite(labels).argmin())
         raise BadInput(f"the label y[{i}] is {labels[i]}; every row needs a class")
     try:
         classes = np.unique(labels)
@@ -79,7 +91,9 @@ def _plain_labels(labels: Array) -> Array:
     kinds = set(map(type, labels))
     if kinds in ({bool}, {int}, {float}) and (plain := np.array(list(labels))).tolist() == list(labels):
         return plain
-    for i, label in enumerate(labels if kinds != {str} else []):
+    if kinds == {str}:
+        return labels
+    for i, label in enumerate(labels):
         if str(label).lower().lstrip("-") in MISSING and not isinstance(label, str):
             raise BadInput(f"the label y[{i}] is {label}; every row needs a class")
     return labels
@@ -170,9 +184,9 @@ def _numbers(flat: Array, place: Callable[[int], str]) -> Array:
                 return doubles
         elif size < 2**53:
             return doubles
-    if flat.dtype.kind == "f":
-        for i in np.flatnonzero(~np.isfinite(flat))[:1]:
-            to_fraction(flat[i], place(int(i)))
+    if flat.dtype.kind == "f" and not np.isfinite(flat).all():
+        i = int(np.isfinite(flat).argmin())
+        raise BadInput(f"{place(i)} is {flat[i]}; it must be a finite number")
     fractions: list[Fraction] = [to_fraction(value, place(i)) for i, value in enumerate(flat)]
     return np.array(fractions, dtype=object)
 
@@ -186,7 +200,7 @@ def _dense_matrix(X: Any, name: str) -> Matrix:
 
 
 def _sparse_matrix(X: Any, name: str) -> Matrix:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array  # slow to load
 
     _check_shape(X.shape, name)
     if X.ndim == 1 or X.shape[0] * X.shape[1] <= max(DENSE_ENOUGH, 3 * X.nnz):

@@ -7,14 +7,15 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import issparse
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.numbers import to_float
+from svmref.arithmetic.rationals import Array
 from svmref.auditing.parameters import named_gamma
 from svmref.errors import BadInput, Unsupported
-from svmref.exact.numbers import to_float
-from svmref.exact.rationals import Array
+from svmref.form.kernels import Kernel, Precomputed, named_kernel
 from svmref.inputs import as_vector
-from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
-from svmref.multiclass import one_vs_one
-from svmref.solution import Solution
+from svmref.models.multiclass import one_vs_one
+from svmref.models.solution import Solution
 from svmref.solver import solve
 
 try:
@@ -83,6 +84,7 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.shrinking, self.tol, self.cache_size, self.max_iter = shrinking, tol, cache_size, max_iter
         self.verbose, self.random_state = verbose, random_state
 
+    @with_standard_floats
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Solve each pair of classes. Raises NotConvex or NotSeparable where a pair has no optimum."""
         if self.probability and self.probability != "deprecated":
@@ -118,6 +120,7 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return self
 
+    @with_standard_floats
     def decision_function(self, X: Any) -> Array:
         """With two classes, f(x). With more, a column for each pair ('ovo') or for each class ('ovr')."""
         values = self._pairwise(X)
@@ -125,6 +128,7 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return -values[:, 0]
         return values if self.decision_function_shape == "ovo" else self._scores(values)
 
+    @with_standard_floats
     def predict(self, X: Any) -> Array:
         """The class with the most votes. Among equals it is the first, unless `break_ties` is set."""
         if self.break_ties and self.decision_function_shape == "ovo":
@@ -134,6 +138,7 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.classes_[(self._scores(values) if by_score else self._votes(values > 0)).argmax(1)]
 
     @property
+    @with_standard_floats
     def coef_(self) -> Array:
         """Each pair's w, rounded once from the optimum's."""
         if self.kernel != "linear":
@@ -171,17 +176,13 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return Precomputed()
         if self.kernel == "linear":
             return None
+        if self.kernel not in ("poly", "rbf", "sigmoid"):
+            raise BadInput(
+                f"kernel is {self.kernel!r}, not linear, poly, rbf, sigmoid, precomputed or a callable"
+            )
+        name = "polynomial" if self.kernel == "poly" else self.kernel
         gamma = named_gamma(self.gamma, X) if self.gamma in ("scale", "auto") else self.gamma
-        match self.kernel:
-            case "rbf":
-                return RBF(gamma)
-            case "poly":
-                return Polynomial(self.degree, gamma, self.coef0)
-            case "sigmoid":
-                return Sigmoid(gamma, self.coef0)
-        raise BadInput(
-            f"kernel is {self.kernel!r}, not linear, poly, rbf, sigmoid, precomputed or a callable"
-        )
+        return named_kernel(name, {"degree": self.degree, "gamma": gamma, "coef0": self.coef0})
 
     def _lay_out(self, X: Any, codes: Array) -> None:
         """LIBSVM's layout: a row of class i keeps its αy against class j in line j, or in j − 1 if j > i."""

@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 from svmref import bounds_checker, checker, verify
 from svmref.checker import InvalidCertificate, MalformedCertificate
+from tests.arithmetic.enclosures import mp
 from tests.cli.command import saved, svmref
-from tests.exact.enclosures import mp
 from tests.test_checker import (
     JSON,
     certificate,

@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import svmref
-from svmref.exact.matrix import dense
+from svmref.arithmetic.matrix import dense
 from svmref.sklearn import ReferenceSVC
 
 

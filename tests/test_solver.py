@@ -12,7 +12,7 @@ from scipy import sparse
 
 import svmref
 from svmref.search import guess
-from svmref.search.model import Estimate
+from svmref.search.float_form import Estimate
 
 # Modelled on public bug reports. name: (rows, labels, C, weights, objective, w, the interval of b)
 KNOWN = {

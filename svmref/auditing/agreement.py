@@ -5,22 +5,23 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmref.arithmetic.balls import Ball
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.numbers import to_float
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.auditing.answer import Answer
-from svmref.auditing.verdict import Judgement
-from svmref.bounds.products import products
+from svmref.equations import intercepts
 from svmref.equations.lagrangian import balance
-from svmref.exact.balls import Ball
-from svmref.exact.matrix import Matrix
-from svmref.exact.numbers import to_float
-from svmref.exact.rationals import Array, Rationals
+from svmref.equations.notation import positive_part
+from svmref.proof.scores import scores
+from svmref.proof.verdict import Judgement
 
 
 def dual_infeasibility(answer: Answer) -> float | None:
     """The most by which α breaks one of its bounds, or (7)."""
     if answer.alpha is None:
         return None
-    breach = _breach(answer)
-    worst = max(Fraction(breach.num.max(), breach.den), _imbalance(answer))
+    worst = max(_breach(answer).max(), _imbalance(answer))
     return float(Ball.of(worst).hi) if worst else 0.0
 
 
@@ -31,7 +32,9 @@ def infeasibilities(answer: Answer, rtol: float) -> Iterator[str]:
         return
     sizes, rounding = abs(alpha.floats()), answer.rounding(alpha)
     scale = np.where(problem.active & (alpha.sign() > 0), sizes, sizes.max())
-    for i in np.flatnonzero(_breach(answer).floats() > rtol * scale + rounding)[:1]:
+    outside = _breach(answer).floats() > rtol * scale + rounding
+    if outside.any():
+        i = outside.argmax()
         limit = "below 0" if alpha[i] < 0 else f"above its cap {to_float(problem.costs[i]):.6g}"
         yield f"α of row {answer.rows[i]} is {to_float(alpha[i]):.6g}, {limit}"
     if to_float(_imbalance(answer)) > rtol * sizes.sum() + rounding.sum():
@@ -41,18 +44,22 @@ def infeasibilities(answer: Answer, rtol: float) -> Iterator[str]:
 @np.errstate(all="ignore")
 def disagreements(answer: Answer, judgement: Judgement, rtol: float) -> list[str]:
     """What is wrong with α as a set of multipliers, or as the source of the solver's own plane."""
-    problem, alpha, found = answer.problem, answer.alpha, list(infeasibilities(answer, rtol))
+    problem, alpha = answer.problem, answer.alpha
+    found = list(infeasibilities(answer, rtol))
     if alpha is None or judgement.w_scale is None:
         return found
-    apart = answer.w - answer.expansion() if answer.has_w else Rationals.zeros(1)
-    distance, size = Ball.root(apart @ apart), max(judgement.w_scale[1], Ball.root(answer.w @ answer.w).hi)
-    if apart.any():
-        rounding = answer.play(of_w=False).norm * _summing(answer) + answer.play(of_w=True).norm
+    size = max(judgement.w_scale[1], Ball.root(answer.w @ answer.w).hi)
+    if answer.has_w:
+        apart = answer.w - answer.expansion()
+        distance = Ball.root(apart @ apart)
+        rounding = answer.plane_rounding(of_w=False).norm * _summing(answer)
+        rounding += answer.plane_rounding(of_w=True).norm
         if distance.lo > rtol * size + rounding:
             found.append(f"w is not Σ αᵢyᵢxᵢ: they are {distance.mid:.3g} apart, and ‖w‖ is about {size:.3g}")
     if problem.intercept == "penalized":  # b/B is one more coefficient of w
-        B, b = to_float(problem.intercept_scaling), to_float(judgement.b)
-        due = to_float(problem.intercept_scaling**2 * balance(problem.y, alpha))
+        scaling = problem.intercept_scaling
+        due = to_float(scaling * intercepts.expansion(problem.y, alpha, scaling))
+        B, b = to_float(scaling), to_float(judgement.b)
         rounding = B * B * answer.rounding(alpha).sum() * _summing(answer)
         if abs(b - due) > rtol * max(1, abs(b), B * size) + rounding:
             found.append(f"b is {b:.6g}, where α and the penalised intercept make it {due:.6g}")
@@ -62,25 +69,27 @@ def disagreements(answer: Answer, judgement: Judgement, rtol: float) -> list[str
 @np.errstate(all="ignore")
 def decision_values(answer: Answer, X: Matrix, rtol: float) -> Ball:
     """f on the rows of X, widened to all that a solver could fairly compute from these coefficients."""
-    f = products(answer.problem, answer.w, X) + (answer.b or 0)
-    rounding = max(answer.play(of_w).f.max() for of_w in {answer.has_w, False}) * _summing(answer)
+    f = scores(answer.problem.features, answer.w, X) + (answer.b or 0)
+    rounding = max(answer.plane_rounding(of_w).f.max() for of_w in {answer.has_w, False}) * _summing(answer)
     return f.widened(rtol * np.maximum(1, abs(f.mid)) + rounding)
 
 
 @np.errstate(all="ignore")
 def decision_faults(own: Array, due: Ball, rows: Array) -> list[str]:
     """Whether the solver's `own` decision values on those rows are the ones that its coefficients give."""
-    (wrong,) = np.nonzero(~((due.lo <= own) & (own <= due.hi)))
+    wrong = np.flatnonzero(~((due.lo <= own) & (own <= due.hi)))
+    if not len(wrong):
+        return []
+    i = wrong[0]
     return [
         f"its own decision values are not those of its coefficients in {len(wrong)} of {len(own)} rows: "
         f"row {rows[i]} has {own[i]:.6g} for {due.mid[i]:.6g}"
-        for i in wrong[:1]
     ]
 
 
 def _summing(answer: Answer) -> float:
     """How many roundings' worth a solver's own sums may lose. It grows as the root of their terms."""
-    terms = answer.problem.n_features + (0 if answer.alpha is None else np.count_nonzero(answer.alpha.num))
+    terms = answer.problem.n_features + (0 if answer.alpha is None else len(answer.alpha.support()))
     return float(2 + np.sqrt(terms))
 
 
@@ -88,8 +97,8 @@ def _breach(answer: Answer) -> Rationals:
     """How far each αᵢ lies outside its bounds."""
     problem, alpha = answer.problem, answer.alpha
     assert alpha is not None
-    over = (alpha - problem.costs) * (problem.capped | ~problem.active)
-    return over * (over.sign() > 0) - alpha * (alpha.sign() < 0)
+    has_cap = problem.form.loss.capped | ~problem.active  # a row of no weight has the cap 0
+    return Rationals.of(positive_part(alpha - problem.costs) * has_cap + positive_part(-alpha))
 
 
 def _imbalance(answer: Answer) -> Fraction:

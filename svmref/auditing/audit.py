@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.environment import with_standard_floats
 from svmref.auditing import agreement
 from svmref.auditing.answer import Answer, NotFinite, flatten, name_of
 from svmref.auditing.causes import likely_causes
 from svmref.auditing.reference import Reference
 from svmref.auditing.report import Report, Row
 from svmref.auditing.support import as_indices, support_faults
-from svmref.auditing.verdict import Judgement
-from svmref.bounds.enclosure import Enclosure
-from svmref.equations import dual
+from svmref.equations import general
 from svmref.errors import BadInput, NotSeparable
-from svmref.problem import Problem
-from svmref.search.smooth import derivatives
+from svmref.inputs import refuse_masked
+from svmref.models.classification import Problem
+from svmref.proof.verdict import Judgement
 from svmref.solver import solve
 
 BROKEN = {
@@ -27,6 +27,7 @@ BROKEN = {
 }
 
 
+@with_standard_floats
 def audit(
     problem: Problem,
     w: Any = None,
@@ -94,19 +95,19 @@ def settle(
     except NotSeparable as error:
         reason = f"there is no answer to give, since {error}"
         return Report("fail", [reason], [reason], rtol, answer.precision)
-    optimum, verdict = reference.optimum, judgement.verdict
+    optimum, verdict = judgement.optimum, judgement.verdict
     causes = [*faults, *agreement.disagreements(answer, judgement, rtol)]
-    reasons = causes + [
-        BROKEN[name] for name, held in judgement.tests.items() if held is False and verdict == "fail"
-    ]
-    notes = ["no b was given, so the one that suits w was supplied"] * (answer.b is None)
+    reasons = list(causes)
+    if verdict == "fail":
+        reasons += [BROKEN[name] for name, held in judgement.tests.items() if held is False]
+    notes = ["no b was given, so the one that suits w was supplied"] if answer.b is None else []
     if reasons:
         verdict = "fail"
         if diagnose and len(reasons) > len(faults):
             found, untried = likely_causes(answer, judgement, reference, rtol)
             causes, notes = found + causes, notes + untried
     elif verdict == "undecided":
-        causes = reasons = [_doubt(answer, judgement, optimum)]
+        causes = reasons = [_why_undecided(answer, judgement)]
     return Report(
         verdict,
         reasons,
@@ -120,16 +121,18 @@ def settle(
         judgement.decision_error,
         judgement.changed_predictions,
         agreement.dual_infeasibility(answer),
-        _worst_rows(answer, judgement, optimum),
+        _worst_rows(answer, judgement),
         notes,
     )
 
 
-def _doubt(answer: Answer, judgement: Judgement, optimum: Enclosure) -> str:
+def _why_undecided(answer: Answer, judgement: Judgement) -> str:
     if False in judgement.tests.values():
-        blame = "a model file's 8 digits" if answer.blur else answer.precision
+        if any(answer.problem.features.error):
+            return "the answer may be right for a kernel matrix that differs from this one only by rounding"
+        blame = "a model file's 8 digits" if answer.printing_error else answer.precision
         return f"{blame} cannot express the answer: rounding alone can exceed rtol"
-    if not optimum.exact:
+    if judgement.optimum.exact is None:
         return "the bounds straddle the tolerance, and a tighter solve is out of reach"
     if answer.b is None and judgement.tests["w"]:
         return "the verdict depends on b, which was not given"
@@ -149,12 +152,15 @@ def _support_faults(answer: Answer, support: Any, vectors: Any, rtol: float) -> 
     faults, _ = support_faults(problem.X, problem.active, rows, vectors, answer.precision)
     if answer.alpha is not None:  # an interior-point method leaves a trace of α in every row
         sizes = abs(answer.alpha.floats())
-        for i in np.setdiff1d(np.flatnonzero(sizes > rtol * sizes.max()), rows)[:1]:
+        missing = np.setdiff1d(np.flatnonzero(sizes > rtol * sizes.max()), rows)
+        if len(missing):
+            i = missing[0]
             faults.append(f"row {i} has α = {sizes[i]:.6g}, but is not among the support indices")
     return faults
 
 
 def _doubles(values: Any, name: str) -> Any:
+    refuse_masked(values, name)
     try:
         return np.asarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError):
@@ -171,17 +177,23 @@ def _overflows(problem: Problem, name: str, precision: str) -> bool:
 
 
 @np.errstate(all="ignore")
-def _worst_rows(answer: Answer, judgement: Judgement, optimum: Enclosure) -> tuple[Row, ...]:
-    problem = answer.problem
-    alpha = (optimum.alpha if answer.alpha is None else answer.alpha).floats()
-    m, C = problem.y * judgement.f.mid, problem.costs.floats()
-    if problem.squared:
-        gaps = dual.squared_hinge_row_gaps(m, alpha, C)
-    elif problem.loss in ("logistic", "exponential"):  # to second order
-        due, curvature = derivatives(problem.loss, C, m)
+def _worst_rows(answer: Answer, judgement: Judgement) -> tuple[Row, ...]:
+    """The rows with the greatest shares of the duality gap. With no α given, the gap is to the optimum's."""
+    optimum, form = judgement.optimum, judgement.optimum.form
+    alpha = (optimum.alpha if answer.alpha is None else answer.alpha[form.rows]).floats()
+    m, C = form.s * judgement.f.mid[form.rows], form.C.floats()
+    z = m - form.t
+    if form.loss.smooth:  # to second order
+        due, curvature = form.loss.derivatives(z, C)
         gaps = (alpha - due) ** 2 / (2 * curvature)
-    else:  # with no cap, a broken constraint is priced at the greatest α
-        gaps = dual.hinge_row_gaps(m, alpha, alpha.max() if problem.hard else C - alpha)
-    gaps = np.where(problem.active, np.nan_to_num(abs(gaps)), 0)
-    worst = [i for i in (-gaps).argsort()[:5] if gaps[i] > 1e-9 * optimum.lower]
-    return tuple(Row(int(answer.rows[i]), float(alpha[i]), float(m[i]), float(gaps[i])) for i in worst)
+    elif form.loss.hard:  # a broken constraint is priced at the greatest α
+        gaps = general.slack_gaps(z, alpha, alpha.max())
+    else:
+        gaps = form.loss.gaps(z, alpha, C - alpha, C)
+    gaps = np.nan_to_num(abs(gaps))
+    rows = []
+    for r in (-gaps).argsort()[:5]:
+        if gaps[r] > 1e-9 * abs(optimum.lower):
+            given = None if answer.alpha is None else float(alpha[r])
+            rows.append(Row(int(answer.rows[form.rows[r]]), given, float(m[r]), float(gaps[r])))
+    return tuple(rows)

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.numbers import to_float
+from svmref.arithmetic.rationals import Rationals
 from svmref.auditing import symptoms
 from svmref.auditing.agreement import disagreements, infeasibilities
 from svmref.auditing.answer import Answer
-from svmref.auditing.decisions import centre
 from svmref.auditing.reference import Reference
-from svmref.auditing.verdict import Judgement
 from svmref.errors import BadInput, Refutation
-from svmref.exact.numbers import to_float
-from svmref.exact.rationals import Rationals
-from svmref.problem import Problem
+from svmref.models.classification import Problem
+from svmref.proof.decisions import best_shift
+from svmref.proof.verdict import Judgement
 
 WORK = 8e6  # for solving other problems, where one solve costs about the `size` of its problem
 SMALL = 2e4  # up to this size, they are solved exactly where bounds do not decide
@@ -32,18 +32,17 @@ def likely_causes(
 ) -> tuple[list[str], list[str]]:
     """The most specific explanation that holds, and a note if the problem's size left some untried."""
     inquiry = Inquiry(answer, judgement, reference, rtol)
-    evidence = (answer, judgement, reference.optimum)
     cause = next(inquiry.slips(), None) or symptoms.converged(answer, judgement, rtol)
     if cause := cause or inquiry.other_problem() or inquiry.wrong_b():
         return [cause], []
     if C := inquiry.other_C():  # the optimum of a lesser C can be where a dual solver stopped, too
-        stopped = symptoms.dual_iterate(*evidence, rtol) if answer.problem.C > C else None
+        stopped = symptoms.dual_iterate(answer, judgement, rtol) if answer.problem.C > C else None
         cause = f"it belongs to another C: it passes with C = {C:.6g}, not {float(answer.problem.C):.6g}"
         return [stopped, cause] if stopped else [cause], []
-    cause = inquiry.other_class_weights() or symptoms.unconverged(*evidence, rtol)
+    cause = inquiry.other_class_weights() or symptoms.unconverged(answer, judgement, rtol)
     cut_short = inquiry.solves <= 0 and allowed_solves(answer.problem) < MAX_SOLVES
     untried = "another C, loss or intercept is not ruled out: the problem is too large to solve for each"
-    return [cause] if cause else [], [untried] * cut_short
+    return [cause] if cause else [], [untried] if cut_short else []
 
 
 def size(problem: Problem) -> float:
@@ -63,7 +62,7 @@ class Inquiry:
         self.answer, self.judgement, self.reference, self.rtol = answer, judgement, reference, rtol
         self.problem, self.small = answer.problem, size(answer.problem) <= SMALL
         self.solves = allowed_solves(self.problem)
-        self.closer = _closer(judgement, reference.optimum.upper, rtol)
+        self.closer = _closer(judgement, rtol)
 
     def slips(self) -> Iterator[str]:
         """Right numbers, written down the wrong way."""
@@ -77,7 +76,7 @@ class Inquiry:
             renumbered = Rationals.zeros(problem.n_rows).put(problem.active, abs(alpha[:n]))
             if self._mends(alpha=renumbered):
                 yield "the support indices count only the rows whose weight is not zero: renumber them"
-        optimum = self.reference.optimum
+        optimum = self.judgement.optimum
         if answer.has_w and (self.judgement.f - self.judgement.b).mid @ (optimum.f - optimum.b).mid < 0:
             flipped = "the sign is flipped, as by the other label order"
             if self._mends(w=-answer.w, b=None if b is None else -b):
@@ -95,10 +94,13 @@ class Inquiry:
     def wrong_b(self) -> str | None:
         if self.answer.b is None or self.judgement.tests.get("w") is False:
             return None
-        b, optimum = self.reference.optimum.b, self.reference.optimum
+        optimum = self.judgement.optimum
+        b = optimum.b
         if self.problem.intercept != "none":  # the optimum's b, moved by as much as w has moved the rows
             errors = (self.judgement.f - self.judgement.b) - (optimum.f - b)
-            b -= Fraction(centre(errors[self.problem.active], optimum.f[self.problem.active], self.closer))
+            b -= Fraction(
+                best_shift(errors[self.problem.active], optimum.f[self.problem.active], self.closer)
+            )
         if not self._mends(b=b):
             return None
         due, given = to_float(b), to_float(self.answer.b)
@@ -113,7 +115,7 @@ class Inquiry:
             return guess if 0 < guess < math.inf and self._solve({"C": guess})[0] else None
         C, N = float(problem.C), to_float(problem.weights.sum())
         target = symptoms.penalty(problem, answer.w, self.judgement.b, self.judgement.f)
-        optimum = self.reference.optimum
+        optimum = self.judgement.optimum
         low, high = (
             (C, math.inf) if symptoms.penalty(problem, optimum.w, optimum.b, optimum.f) < target else (0, C)
         )
@@ -137,7 +139,7 @@ class Inquiry:
     def other_class_weights(self) -> str | None:
         """Model files do not store them, but α tells each class's own C."""
         p, answer = self.problem, self.answer
-        if answer.alpha is None or p.smooth:
+        if answer.alpha is None or p.form.loss.smooth:
             return None
         f = self.judgement.f.mid
         if symptoms.violation(answer, f) <= symptoms.LOOSE and not any(infeasibilities(answer, self.rtol)):
@@ -154,10 +156,10 @@ class Inquiry:
         )
 
     def _mends(self, **changes: Any) -> bool:
-        return self._passes(self.answer.replace(**changes), self.reference)
+        answer = self.answer.replace(**changes)
+        return self._passes(answer, self.reference.judge(answer, self.closer, self.small))
 
-    def _passes(self, answer: Answer, reference: Reference) -> bool:
-        judgement = reference.judge(answer, self.closer, self.small)
+    def _passes(self, answer: Answer, judgement: Judgement) -> bool:
         return judgement.verdict == "pass" and not disagreements(answer, judgement, self.rtol)
 
     def _solve(self, changes: dict[str, Any]) -> tuple[bool, float | None]:
@@ -166,28 +168,26 @@ class Inquiry:
             return False, None
         try:
             problem = self.problem.replace(**changes)
-            if "convexity" in vars(self.problem) and (problem.active == self.problem.active).all():
-                problem.convexity = self.problem.convexity
             answer = self.answer.replace(problem=problem)
             if any(infeasibilities(answer, self.rtol)):
                 return False, None
             if answer.alpha is not None and symptoms.violation(answer, self.judgement.f.mid) > symptoms.LOOSE:
                 return False, None  # its own multipliers say no, so spare the solve
             self.solves -= 1
-            reference = Reference(problem, answer.hint)
-            passes, optimum = self._passes(answer, reference), reference.optimum
-            return passes, symptoms.penalty(problem, optimum.w, optimum.b, optimum.f)
+            judgement = Reference(problem, answer.hint).judge(answer, self.closer, self.small)
+            optimum = judgement.optimum
+            return self._passes(answer, judgement), symptoms.penalty(problem, optimum.w, optimum.b, optimum.f)
         except (BadInput, Refutation):  # there is no such problem, or it has no optimum
             return False, None
 
 
-def _closer(judgement: Judgement, objective: float, rtol: float) -> float:
+def _closer(judgement: Judgement, rtol: float) -> float:
     """The rtol that a cause must reach. A near miss passes for some nearby problem by chance."""
     if judgement.w_error and judgement.w_scale and judgement.decision_error:
         miss = max(judgement.w_error[0] / np.float64(judgement.w_scale[1]), judgement.decision_error[0])
         share = 1 / 3
     else:  # the objective grows as the square of an error
-        miss, share = judgement.excess[0] / np.float64(objective), 1 / 9
+        miss, share = judgement.excess[0] / np.float64(judgement.optimum.upper), 1 / 9
     return min(rtol, float(miss * share)) if miss > rtol else rtol
 
 
@@ -207,7 +207,7 @@ def _variants(problem: Problem) -> Iterator[tuple[str, dict[str, Any]]]:
     }
     for words, changes in intercepts.items():
         yield f"with {words}", changes
-    for loss in () if problem.hard or problem.smooth else ("hinge", "squared_hinge"):
+    for loss in () if problem.hard or problem.form.loss.smooth else ("hinge", "squared_hinge"):
         if loss != problem.loss:
             yield f"with the {loss.replace('_', ' ')} loss", {"loss": loss}
             for words, changes in intercepts.items():

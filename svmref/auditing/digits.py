@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.rationals import Array
+from svmref.arithmetic.tiles import lengths
 from svmref.auditing import agreement
 from svmref.auditing.answer import Answer
-from svmref.bounds.products import feature_lengths, products
-from svmref.exact.matrix import Matrix
-from svmref.exact.rationals import Array
-from svmref.exact.tiles import lengths
-from svmref.kernels import RBF, Polynomial
-from svmref.problem import Problem
+from svmref.form.kernels import RBF, Polynomial
+from svmref.models.classification import Problem
+from svmref.proof.scores import feature_lengths, scores
 
 PRINTED = 5e-8  # the most, as a share, by which 8 digits differ from a value
 HELD = {"float64": 0.0, "float32": 2.0**-24}  # and by which a value in each type differs from its double
@@ -37,7 +37,9 @@ def printing_error(problem: Problem, precision: str) -> Array:
     share, kernel = 2.1 * (PRINTED + HELD[precision]), problem.kernel
     if isinstance(kernel, RBF):  # 2 − 2exp(−γd²) ≤ 2γd²
         return np.minimum(np.sqrt(2 * float(kernel.gamma)) * share * lengths(problem.X), 2)
-    return (kernel.degree if isinstance(kernel, Polynomial) else 1) * share * feature_lengths(problem)
+    return (
+        (kernel.degree if isinstance(kernel, Polynomial) else 1) * share * feature_lengths(problem.features)
+    )
 
 
 @np.errstate(all="ignore")
@@ -46,7 +48,7 @@ def survives_printing(answer: Answer, probes: Matrix, rtol: float, precision: st
     problem = answer.problem
     rows = printed(held(problem.X.floats, precision))
     rounded = answer.replace(problem=problem.replace(X=rows), w=None)
-    own = (products(rounded.problem, rounded.w, probes) + rounded.b).mid
+    own = (scores(rounded.problem.features, rounded.w, probes) + rounded.b).mid
     return not agreement.decision_faults(
         own, agreement.decision_values(answer, probes, rtol), np.arange(len(own))
     )

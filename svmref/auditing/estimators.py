@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.matrix import Matrix, dense
+from svmref.arithmetic.numbers import to_fraction
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.auditing.matching import OtherData
-from svmref.auditing.models import Trained
 from svmref.auditing.parameters import balances_weights, class_weights, cost, formulation, kernel_of, kind_of
 from svmref.auditing.report import Report
 from svmref.auditing.support import as_indices, support_faults
+from svmref.auditing.trained import Trained
 from svmref.auditing.wrappers import applied, refuse_unrepeatable, transformed, unwrap
 from svmref.errors import BadInput, Unsupported
-from svmref.exact.matrix import Matrix, dense
-from svmref.exact.numbers import to_fraction
-from svmref.exact.rationals import Array, Rationals
-from svmref.formats.model import Machine, Model, libsvm_machines
-from svmref.inputs import as_labels, as_matrix, as_vector
-from svmref.kernels import Kernel, Precomputed
+from svmref.form.kernels import Kernel, Precomputed
+from svmref.formats.model import Classifier, Machine, libsvm_machines
+from svmref.inputs import as_labels, as_matrix, as_weights
 
 RENUMBERED = (
     "support_ is not judged, since it does not index these rows: "
@@ -28,6 +29,7 @@ RENUMBERED = (
 )
 
 
+@with_standard_floats
 def audit_estimator(
     fitted: Any, X: Any, y: Any, sample_weight: Any = None, rtol: float = 1e-2, *, diagnose: bool = True
 ) -> Report:
@@ -50,6 +52,7 @@ def audit_estimator(
     return replace(report, causes=report.causes + _out_of_iterations(estimator)) if diagnose else report
 
 
+@with_standard_floats
 def audit_on_problem(fitted: Any, X: Any, y: Any, sample_weight: Any, rtol: float, **keywords: Any) -> Report:
     """Judge an estimator of two classes on the Problem with these keywords, whatever its parameters state."""
     if kind_of(fitted) == "SVC":
@@ -71,9 +74,7 @@ def _trained(estimator: Any, kind: str, X: Any, y: Any, sample_weight: Any) -> T
     labels, codes = as_labels(y, len(data))
     if np.isscalar(sample_weight):
         sample_weight = [sample_weight] * len(data)
-    weights = as_vector(
-        np.ones(len(data)) if sample_weight is None else sample_weight, "sample_weight", len(data)
-    )
+    weights = as_weights(sample_weight, len(data))
     sample_weight = None if sample_weight is None else weights
     totals = {label: weights[codes == k].sum() for k, label in enumerate(labels.tolist())}
     counts = dict(zip(totals, np.bincount(codes).tolist(), strict=True))
@@ -96,7 +97,7 @@ def _trained(estimator: Any, kind: str, X: Any, y: Any, sample_weight: Any) -> T
     return Trained(model, data, y, sample_weight, factors, C=C)
 
 
-def _without_renumbered_support(model: Model, X: Matrix) -> Model:
+def _without_renumbered_support(model: Classifier, X: Matrix) -> Classifier:
     """In a binary model of cuML's multiclass SVC, support_ indexes the rows of all the classes.
 
     X has two of those classes, so the support vectors must be found in it by their values.
@@ -117,7 +118,7 @@ def _out_of_iterations(estimator: Any) -> list[str]:
     return [f"it ran out of iterations: n_iter_ reached max_iter = {limit}"]
 
 
-def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -> Model:
+def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -> Classifier:
     name, classes = type(svc).__name__, _array(svc, "classes_").tolist()
     if len(classes) > 2 and not hasattr(svc, "n_support_"):
         raise Unsupported(
@@ -147,7 +148,7 @@ def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -
         )
     if binary and support is not None:
         vector_classes = None  # a wrong sign shows as α < 0
-    model = Model(
+    model = Classifier(
         name, classes, machines, {"kernel": kernel}, _precision(dual), support, vectors, vector_classes
     )
     model = replace(model, predict=_predictions(svc, X))
@@ -160,7 +161,7 @@ def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -
     return replace(model, decide=_on_rows(svc.decision_function, X, len(machines)))
 
 
-def _linear(estimator: Any, X: Any, totals: dict[Any, Fraction]) -> Model:
+def _linear(estimator: Any, X: Any, totals: dict[Any, Fraction]) -> Classifier:
     name, keywords = type(estimator).__name__, formulation(estimator)
     classes = _array(estimator, "classes_").tolist()
     if len(classes) > 2 and keywords["loss"] == "logistic":
@@ -180,7 +181,7 @@ def _linear(estimator: Any, X: Any, totals: dict[Any, Fraction]) -> Model:
         _on_rows(estimator.decision_function, X, len(w)) if hasattr(estimator, "decision_function") else None
     )
     predict = _predictions(estimator, X)
-    return Model(name, classes, machines, keywords, _precision(w), decide=decide, predict=predict)
+    return Classifier(name, classes, machines, keywords, _precision(w), decide=decide, predict=predict)
 
 
 def _predictions(estimator: Any, X: Any) -> Callable[[Array], Array] | None:

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.rationals import Array
 from svmref.auditing.digits import held, printed
 from svmref.errors import BadInput
-from svmref.exact.matrix import Matrix
-from svmref.exact.rationals import Array
 from svmref.formats.classes import listing
-from svmref.formats.model import Model
+from svmref.formats.model import Classifier
 
 Key = tuple[int, bytes, bytes]  # a row's class, columns and values
 
@@ -34,7 +34,7 @@ class OtherData(BadInput):
         super().__init__(f"the model belongs to other data: {evidence}")
 
 
-def factor_levels(model: Model, labels: list[Any]) -> dict[int, Any]:
+def factor_levels(model: Classifier, labels: list[Any]) -> dict[int, Any]:
     """R writes 1, 2, … for a factor's sorted levels. The label of each code, if the model has such codes.
 
     Only this order is tried, and the support vectors must bear it out: each is a row of its own class.
@@ -56,7 +56,7 @@ def places(classes: list[Any], labels: list[Any], codes: Array, active: Array) -
     return found
 
 
-def in_columns(model: Model, n_features: int, first_index: int) -> Model:
+def in_columns(model: Classifier, n_features: int, first_index: int) -> Classifier:
     """A file's model with its features where the data have them. Features that are all zero may be absent."""
 
     def moved(values: Any) -> Any:
@@ -75,7 +75,7 @@ def in_columns(model: Model, n_features: int, first_index: int) -> Model:
     return replace(model, machines=machines, vectors=None if model.vectors is None else moved(model.vectors))
 
 
-def find_support(model: Model, X: Matrix, place: Array, weights: Array) -> Match:
+def find_support(model: Classifier, X: Matrix, place: Array, weights: Array) -> Match:
     """Equal rows of a class can stand for each other: the greatest coefficients get the greatest weights."""
     vectors, exact = _tidy(model.vectors), _tidy(X.floats)
     keys = list(_keys(vectors, model.vector_classes))
@@ -109,7 +109,7 @@ def find_support(model: Model, X: Matrix, place: Array, weights: Array) -> Match
     return Match(support, np.array([unsure[key] for key in keys], dtype=bool), lost, precision)
 
 
-def find_serials(model: Model, serials: Array, place: Array, weights: Array) -> Array:
+def find_serials(model: Classifier, serials: Array, place: Array, weights: Array) -> Array:
     """The rows of a precomputed kernel that a model file names by their serial numbers."""
     assert model.support is not None
     numbered = replace(model, vectors=model.support[:, None] + 1)

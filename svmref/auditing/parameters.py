@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.matrix import largest_size
+from svmref.arithmetic.numbers import to_fraction
 from svmref.errors import Unsupported
-from svmref.exact.matrix import largest_size
-from svmref.exact.numbers import to_fraction
+from svmref.form.kernels import KERNELS, Kernel, named_kernel, parameters_of
 from svmref.inputs import as_matrix
-from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
 
 # Names of classes that have attributes of the estimators that we know, and solve other problems.
 OTHERS = re.compile(r"NuSVC|SGD|Perceptron|PassiveAggressive|RegressionCV")
@@ -108,14 +108,13 @@ def formulation(estimator: Any) -> dict[str, Any]:
 def kernel_of(svc: Any, X: Any) -> Kernel | None:
     if not isinstance(svc.kernel, str):
         raise Unsupported("a callable kernel cannot be audited; fit with kernel='precomputed' instead")
-    if svc.kernel in ("linear", "precomputed"):
-        return None if svc.kernel == "linear" else Precomputed()
-    if svc.kernel not in ("rbf", "poly", "polynomial", "sigmoid"):
+    name = "polynomial" if svc.kernel == "poly" else svc.kernel
+    if name not in KERNELS:
         raise Unsupported(f"the kernel {svc.kernel!r} cannot be audited")
-    gamma = _gamma_of(svc, X)
-    if svc.kernel == "rbf":
-        return RBF(gamma)
-    return Sigmoid(gamma, svc.coef0) if svc.kernel == "sigmoid" else Polynomial(svc.degree, gamma, svc.coef0)
+    parameters = {
+        key: _gamma_of(svc, X) if key == "gamma" else getattr(svc, key) for key in parameters_of(name)
+    }
+    return named_kernel(name, parameters)
 
 
 def _gamma_of(svc: Any, X: Any) -> Any:

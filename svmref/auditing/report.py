@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from svmref.auditing.decisions import Range
+from svmref.proof.scales import Range
 
 # How the symbols in our messages are written where the output's encoding lacks them, as cp1252 does.
 SPELLINGS = {

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from svmref.arithmetic.matrix import Matrix, dense
+from svmref.arithmetic.rationals import Array
 from svmref.errors import BadInput
-from svmref.exact.matrix import Matrix, dense
-from svmref.exact.rationals import Array
+from svmref.inputs import refuse_masked
 
 
 def as_indices(support: Any) -> Array:
+    refuse_masked(support, "support")
     try:
         rows = np.asarray(support)
     except ValueError:  # ragged
@@ -27,8 +29,9 @@ def support_faults(
     if vectors is not None and vectors.shape != (len(support), X.shape[1]):
         needed = f"{len(support)} indices and {X.shape[1]} features"
         raise BadInput(f"the support vectors have the shape {vectors.shape}, but there are {needed}")
-    for i in support[(support < 0) | (support >= len(X))][:1]:
-        return [f"the support index {i} is outside the rows 0 to {len(X) - 1}"], None
+    outside = support[(support < 0) | (support >= len(X))]
+    if len(outside):
+        return [f"the support index {outside[0]} is outside the rows 0 to {len(X) - 1}"], None
     if vectors is None or not len(wrong := differing_rows(X[support], vectors, precision)):
         return [], support
     fault = (

@@ -4,18 +4,17 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmref.arithmetic.balls import Ball
+from svmref.arithmetic.matrix import dense
+from svmref.arithmetic.numbers import to_float
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.auditing.agreement import disagreements, infeasibilities
 from svmref.auditing.answer import Answer
-from svmref.auditing.verdict import Judgement
-from svmref.bounds.enclosure import Enclosure
-from svmref.equations import kernels, regularization
-from svmref.exact.balls import Ball
-from svmref.exact.matrix import dense
-from svmref.exact.numbers import to_float
-from svmref.exact.rationals import Array, Rationals
-from svmref.exact.tiles import Tiles
-from svmref.kernels import RBF, Polynomial
-from svmref.problem import Problem
+from svmref.equations import general
+from svmref.models.classification import Problem
+from svmref.proof.duality import Enclosure
+from svmref.proof.verdict import Judgement
+from svmref.search.rows import kernel_blocks
 
 TIGHT, LOOSE = 2e-3, 0.2  # twice the default tolerances on KKT of LIBSVM and of LIBLINEAR
 STOPPED = "consistent with merely stopping early, at its own tolerance"
@@ -40,14 +39,17 @@ def converged(answer: Answer, judgement: Judgement, rtol: float) -> str | None:
     return None
 
 
-def unconverged(answer: Answer, judgement: Judgement, optimum: Enclosure, rtol: float) -> str | None:
+def unconverged(answer: Answer, judgement: Judgement, rtol: float) -> str | None:
     """Weaker signs, for an answer that nothing else explains."""
-    problem, active = answer.problem, answer.problem.active
+    problem, active, optimum = answer.problem, answer.problem.active, judgement.optimum
     if judgement.verdict != "fail" or disagreements(answer, judgement, rtol):
         return None
     # A bare plane can have come through a kernel matrix only if the problem is LIBSVM's.
     by_kernel = answer.alpha is not None or (problem.loss, problem.intercept) == ("hinge", "free")
-    if by_kernel and (shift := _float32_shift(problem, optimum.alpha.floats())) is not None:
+    if (
+        by_kernel
+        and (shift := _float32_shift(problem, answer.problem.by_row(optimum.alpha).floats())) is not None
+    ):
         moved, error = np.ptp(shift[active]), np.ptp((judgement.f - optimum.f).mid[active])
         if moved > rtol and error / 10 <= moved and error > rtol:
             return (
@@ -56,15 +58,16 @@ def unconverged(answer: Answer, judgement: Judgement, optimum: Enclosure, rtol: 
             )
     if (share := judgement.excess[1] / np.float64(optimum.lower)) <= 0.05:
         return f"{STOPPED}: its objective is within {100 * share:.2g}% of the optimum's"
-    if found := dual_iterate(answer, judgement, optimum, rtol):
+    if found := dual_iterate(answer, judgement, rtol):
         return found
     if not problem.hard and judgement.excess[0] + optimum.lower > 1.01 * problem.costs.sum():
         return "its objective is worse than at w = 0 and b = 0: it stopped far too early, or saw other data"
     return None
 
 
-def dual_iterate(answer: Answer, judgement: Judgement, optimum: Enclosure, rtol: float) -> str | None:
+def dual_iterate(answer: Answer, judgement: Judgement, rtol: float) -> str | None:
     """Whether a dual solver that had gone most of the way could have returned it."""
+    optimum = judgement.optimum
     iterate = answer if answer.alpha is not None else _as_iterate(answer, optimum, rtol)
     if iterate is None or any(infeasibilities(iterate, rtol)):
         return None
@@ -86,20 +89,21 @@ def violation(answer: Answer, f: Array) -> float:
     if answer.alpha is None or p.loss not in ("hinge", "squared_hinge") or p.penalty != "l2":
         return np.nan
     y, alpha, C = p.y[p.active], answer.alpha.floats()[p.active], p.costs.floats()[p.active]
-    pull = y - f[p.active] - (y * alpha / (2 * C) if p.squared else 0)  # the dual's slope along αᵢyᵢ
-    can_grow, can_shrink = (alpha < C * (1 - 1e-6)) | (not p.capped), alpha > 1e-6 * alpha.max()
-    up = pull[np.where(y > 0, can_grow, can_shrink)].max(initial=-np.inf)
-    down = pull[np.where(y > 0, can_shrink, can_grow)].min(initial=np.inf)
+    g = y - f[p.active]  # the dual's slope along αᵢyᵢ
+    if p.form.loss.quadratic:
+        g -= y * alpha / (2 * C)
+    can_grow = (alpha < C * (1 - 1e-6)) | (not p.form.loss.capped)
+    can_shrink = alpha > 1e-6 * alpha.max()
+    up = g[np.where(y > 0, can_grow, can_shrink)].max(initial=-np.inf)
+    down = g[np.where(y > 0, can_shrink, can_grow)].min(initial=np.inf)
     return float(max(up - down if p.intercept == "free" else max(up, -down), 0))
 
 
 def penalty(problem: Problem, w: Rationals, b: Fraction, f: Ball) -> float:
-    """‖w‖₁ or ‖w‖², with a penalised intercept's share."""
-    v = w.floats()
-    paid = np.float64(to_float(b / problem.intercept_scaling) if problem.intercept == "penalized" else 0)
-    if problem.penalty == "l1":
-        return float(abs(v).sum() + abs(paid))
-    return float(v @ (v if problem.kernel is None else (f - b).mid) + paid**2)
+    """Ω, with a penalised intercept's share, from the plane's decision values."""
+    form, weights = problem.form, Ball.of(w)
+    u = form.with_intercept(form.p * 0, b)
+    return float(form.penalty_value(weights, u, form.features.squared_norm(weights, f - b)).mid)
 
 
 def implied_C(answer: Answer, judgement: Judgement, rows: Array) -> float:
@@ -107,24 +111,24 @@ def implied_C(answer: Answer, judgement: Judgement, rows: Array) -> float:
     p = answer.problem
     assert answer.alpha is not None
     alpha, weights = answer.alpha.floats()[rows], p.weights.floats()[rows]
-    if not p.squared:
+    if not p.form.loss.quadratic:
         return float((alpha / weights).max())
     xi = np.maximum(1 - p.y * judgement.f.mid, 0)[rows]
     return float(f"{alpha.sum() / (2 * weights @ xi):.3g}")
 
 
 def _dual_value(answer: Answer, judgement: Judgement) -> float:
-    p = answer.problem
+    form = answer.problem.form
     assert answer.alpha is not None
-    alpha, C = answer.alpha.floats()[p.active], p.costs.floats()[p.active]
-    gain = regularization.squared_hinge_gain(alpha, C) if p.squared else regularization.hinge_gain(alpha)
-    return float(gain - penalty(p, answer.w, judgement.b, judgement.f) / 2)
+    alpha = answer.alpha.floats()[form.rows]
+    conjugate = penalty(answer.problem, answer.w, judgement.b, judgement.f)  # at w = v(α), for L2
+    return float(general.dual_objective(form.t, alpha, form.loss.gain(alpha, form.C.floats()), conjugate))
 
 
 def _as_iterate(answer: Answer, optimum: Enclosure, rtol: float) -> Answer | None:
     """The answer with the multipliers nearest to the optimum's that give its plane."""
-    p, alpha = answer.problem, optimum.alpha.floats()
-    (rows,) = np.nonzero((alpha > 0) & ((alpha < p.costs.floats()) | (not p.capped)))
+    p, alpha = answer.problem, answer.problem.by_row(optimum.alpha).floats()
+    (rows,) = np.nonzero((alpha > 0) & ((alpha < p.costs.floats()) | (not p.form.loss.capped)))
     if p.penalty == "l1" or not 0 < len(rows) * (p.n_features + 1) <= MAX_FITTED_ENTRIES:
         return None
     paid = (answer.b or 0) - optimum.b if p.intercept == "penalized" else Fraction(0)
@@ -141,21 +145,15 @@ def _as_iterate(answer: Answer, optimum: Enclosure, rtol: float) -> Answer | Non
 
 def _float32_shift(problem: Problem, alpha: Array) -> Array | None:
     """How each decision value changes when the kernel's entries are rounded to float32."""
-    (support,), kernel, N = alpha.nonzero(), problem.kernel, problem.n_rows
-    d = problem.n_features
+    support = np.flatnonzero(alpha)
+    N, d = problem.X.shape
     work = N * (len(support) * (1 + problem.X.floats.size / N / 100) + 10 * min(d, 1000))  # tiles copy X
     if problem.penalty == "l1" or work > MAX_KERNEL_ENTRIES:
         return None
-    tiles = Tiles(problem.X, problem.X) if isinstance(kernel, RBF | Polynomial | None) else None
+    blocks, _ = kernel_blocks(problem.features, np.arange(N))
     shift, step = np.zeros(N), 1 + 2**20 // N
-    for j in (support[k : k + step] for k in range(0, len(support), step)):
-        if tiles is None:
-            K = dense(problem.gram.floats[:, j])
-        elif isinstance(kernel, RBF):
-            K = kernels.rbf(tiles.distances(slice(None), j, kernel.unit), float(kernel.gamma))
-        else:
-            K = tiles.inner_products(slice(None), j).mid
-            if isinstance(kernel, Polynomial):
-                K = kernels.polynomial(K, kernel.degree, float(kernel.gamma), float(kernel.coef0))
-        shift += (K.astype(np.float32) - K) @ (alpha * problem.y)[j]
+    for start in range(0, len(support), step):
+        columns = support[start : start + step]
+        K = blocks(slice(None), columns)
+        shift += (K.astype(np.float32) - K) @ (alpha * problem.y)[columns]
     return shift

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from svmref.exact.balls import Ball
-from svmref.exact.rationals import Array
-from svmref.formats.model import Model
+from svmref.arithmetic.balls import Ball
+from svmref.arithmetic.rationals import Array
+from svmref.formats.model import Classifier
 
 
-def vote_faults(model: Model, values: list[Ball], rows: Array, labels: list[Any]) -> list[str]:
+def vote_faults(model: Classifier, values: list[Ball], rows: Array, labels: list[Any]) -> list[str]:
     """`values` holds each machine's f on those rows, and `labels` the data's classes in rising order."""
     assert model.predict and model.classes
     classes, predicted = list(model.classes), model.predict(rows).tolist()
@@ -33,7 +33,7 @@ def vote_faults(model: Model, values: list[Ball], rows: Array, labels: list[Any]
 
 
 @np.errstate(all="ignore")
-def _possible_winners(model: Model, values: list[Ball]) -> Array:
+def _possible_winners(model: Classifier, values: list[Ball]) -> Array:
     """A class's score is its number of wins, or against the rest its own f."""
     least, most = np.zeros((2, len(model.classes or ()), len(values[0].mid)))
     for machine, f in zip(model.machines, values, strict=True):

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from svmref.cli import DONE, FAILED, UNDECIDED, options, reports
 from svmref.cli.output import computing, plain
 from svmref.errors import BadInput
+from svmref.form.kernels import Precomputed
 from svmref.formats.classes import by_class
 from svmref.formats.dataset import Dataset
 from svmref.formats.libsvm import kernel_values, serial_numbers
 from svmref.formats.model_files import read_model
 from svmref.inputs import as_matrix
-from svmref.kernels import Precomputed
 
 if TYPE_CHECKING:
-    from svmref.auditing.models import Trained
+    from svmref.auditing.trained import Trained
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
 
 def load(args: Namespace, path: str, first_row: int = 1) -> tuple[Dataset, "Trained"]:
     """The data, and the model in the file with the problem that the two and the options state."""
-    from svmref.auditing.models import Trained  # which loads scipy, as --help must not
+    from svmref.auditing.trained import Trained  # which loads scipy, as --help must not
 
     if args.data == path == "-":
         raise BadInput("only one of the data and the model can come from standard input")

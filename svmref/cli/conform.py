@@ -11,7 +11,7 @@ from svmref.progress import progress
 from svmref.testing.cases import TIERS
 from svmref.testing.check import Suite
 from svmref.testing.declaration import CHOICES, FLAGS
-from svmref.testing.results import printable
+from svmref.testing.outcome import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

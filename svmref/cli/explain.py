@@ -8,8 +8,8 @@ from svmref.cli.document import Markdown, Text
 from svmref.cli.explanation import Explanation, explain_inseparability
 from svmref.cli.output import check_output, computing, write_file
 from svmref.errors import BadInput, NotSeparable, Unsupported
-from svmref.problem import Problem
-from svmref.solution import ExactSolution
+from svmref.models.classification import Problem
+from svmref.models.solution import ExactSolution
 
 
 def add_arguments(parser: ArgumentParser) -> None:

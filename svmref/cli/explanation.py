@@ -4,19 +4,18 @@ Every value is computed here, exactly, by the function of `svmref.equations` tha
 """
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.rationals import Rationals
 from svmref.cli import reports
 from svmref.cli.document import Text
 from svmref.cli.numerals import brief, decimal, full, related
 from svmref.equations import dual, geometry, hard_margin, kkt, lagrangian, losses, primal
 from svmref.equations.notation import TAGS
 from svmref.errors import NotSeparable
-from svmref.exact.rationals import Rationals
-from svmref.solution import ExactSolution
+from svmref.models.solution import ExactSolution
 
 MAX_ENTRIES = 8  # of a vector, in a formula
 
@@ -40,7 +39,7 @@ class Explanation:
         self.page, self.solution, self.hard, self.max_rows = page, solution, p.hard, max_rows
         self.rows = np.flatnonzero(p.active)
         self.X, self.y, self.C = p.X[self.rows], p.y[self.rows], p.costs[self.rows]
-        self.w, self.b, self.alpha = solution.coefficients, solution.b, solution.multipliers[self.rows]
+        self.w, self.b, self.alpha = solution.optimum.w, solution.b, solution.optimum.alpha
         self.m = geometry.margins(self.X, self.y, self.w, self.b)
         self.xi = losses.hinge(self.m)
         self.mu = lagrangian.slack_multipliers(self.alpha, self.C)
@@ -172,9 +171,8 @@ class Explanation:
             "its cap needs m ≥ 1. Each need is a limit on b, and every b within all the limits is optimal."
         )
         g = kkt.boundary_intercepts(self.X, self.y, self.w)
-        at_most_1, at_least_1 = self.alpha.sign() > 0, (self.mu.sign() > 0) | self.hard
-        lo = max(np.flatnonzero(np.where(self.y > 0, at_least_1, at_most_1)), key=g.num.__getitem__)
-        hi = min(np.flatnonzero(np.where(self.y > 0, at_most_1, at_least_1)), key=g.num.__getitem__)
+        floors, ceilings = map(np.flatnonzero, self.solution.optimum.limiting_terms(0))
+        lo, hi = floors[g[floors].argmax()], ceilings[(-g[ceilings]).argmax()]
         limits = f"{related('l', g[lo])},  {related('u', g[hi])}"
         self.show((kkt.boundary_intercepts, f"gᵢ = yᵢ − w·xᵢ,  l ≤ b ≤ u,  {limits}"))
         lower, upper = self.rows[[lo, hi]] + 1
@@ -224,7 +222,7 @@ def vector(values: Rationals) -> str:
 
 def largest(name: str, values: Rationals) -> str:
     """The entry that is farthest from zero speaks for them all."""
-    return related(f"max |{name}|", Fraction(abs(values.num).max(initial=0), values.den))
+    return related(f"max |{name}|", Rationals.join([abs(values), [0]]).max())
 
 
 def _sample(cases: Any, limit: int) -> list[int]:

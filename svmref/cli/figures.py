@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from svmref.arithmetic.matrix import dense
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.cli.numerals import decimal
 from svmref.cli.output import plain
 from svmref.equations import losses
-from svmref.exact.matrix import dense
-from svmref.exact.rationals import Array, Rationals
+from svmref.form.kernels import Precomputed
 from svmref.formats.dataset import Dataset
-from svmref.kernels import Precomputed
-from svmref.problem import Problem
-from svmref.solution import ExactSolution, Solution
+from svmref.models.classification import Problem
+from svmref.models.solution import ExactSolution, Solution
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,27 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.numbers import to_fraction
 from svmref.errors import BadInput, TooLarge
-from svmref.exact.matrix import Matrix
-from svmref.exact.numbers import to_fraction
+from svmref.form.kernels import KERNELS, Kernel, Precomputed, named_kernel, parameters_of
+from svmref.form.penalties import PENALTIES
 from svmref.formats.classes import listing, refuse_regression_targets, with_class_weights, with_positive
 from svmref.formats.data import read_data
 from svmref.formats.dataset import DELIMITERS, FORMATS, MAX_CLASSES, Dataset, Options
 from svmref.formats.libsvm import kernel_values, serial_numbers
 from svmref.formats.source import naming
 from svmref.inputs import as_matrix
-from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
-from svmref.multiclass import Pair, one_vs_one
-from svmref.problem import INTERCEPTS, LOSSES, PENALTIES, Problem
+from svmref.models.classification import INTERCEPTS, LOSSES, Problem
+from svmref.models.multiclass import Pair, one_vs_one
 
 DATA_HELP = "LIBSVM text, CSV, TSV or .npz, compressed or not; - is standard input"
-KERNELS = {
-    "linear": None,
-    "polynomial": Polynomial,
-    "rbf": RBF,
-    "sigmoid": Sigmoid,
-    "precomputed": Precomputed,
-}
 
 
 def add_data_options(parser: ArgumentParser) -> None:
@@ -156,12 +150,12 @@ def binary_problem(data: Dataset, **keywords: Any) -> Problem:
 
 
 def _kernel(args: Namespace, n_features: int) -> Kernel | None:
-    kind = KERNELS[args.kernel or "linear"]
-    known = [field.name for field in fields(kind)] if kind else []
-    parameters: dict[str, Any] = {"gamma": Fraction(1, max(n_features, 1))} if "gamma" in known else {}
-    for name in "degree", "gamma", "coef0":
-        if (value := getattr(args, name)) is not None:
-            if name not in known:
-                raise BadInput(f"the {args.kernel or 'linear'} kernel has no --{name}; see --kernel")
-            parameters[name] = value if name == "degree" else number(value, f"--{name}", args.decimal)
-    return kind(**parameters) if kind else None
+    name = args.kernel or "linear"
+    parameters: dict[str, Any] = {"gamma": Fraction(1, max(n_features, 1))}
+    for key in "degree", "gamma", "coef0":
+        value = getattr(args, key)
+        if value is not None:
+            if key not in parameters_of(name):
+                raise BadInput(f"the {name} kernel has no --{key}; see --kernel")
+            parameters[key] = value if key == "degree" else number(value, f"--{key}", args.decimal)
+    return named_kernel(name, parameters)

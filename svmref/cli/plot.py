@@ -14,8 +14,8 @@ import svmref
 from svmref.cli import DONE, figures, options, reports
 from svmref.cli.output import check_output, computing, write_file
 from svmref.errors import BadInput, TooLarge, Unsupported
-from svmref.problem import Problem
-from svmref.solution import ExactSolution
+from svmref.models.classification import Problem
+from svmref.models.solution import ExactSolution
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.rationals import Array
 from svmref.cli import reports
 from svmref.cli.numerals import full
-from svmref.exact.matrix import Matrix
-from svmref.exact.rationals import Array
+from svmref.form.kernels import RBF, Precomputed
 from svmref.formats.dataset import Dataset
 from svmref.formats.libsvm import kernel_values, serial_numbers
 from svmref.inputs import as_matrix
-from svmref.kernels import RBF, Precomputed
-from svmref.solution import ExactSolution, Solution
+from svmref.models.solution import ExactSolution, Solution
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from svmref.cli.output import plain
 from svmref.equations.kkt import CASES
 from svmref.errors import NotSeparable, Refutation
 from svmref.formats.dataset import Dataset
-from svmref.problem import Problem
-from svmref.solution import ExactSolution, Solution
+from svmref.models.classification import Problem
+from svmref.models.solution import ExactSolution, Solution
 
 Lines = list[tuple[str, str]]  # a key and its value
 

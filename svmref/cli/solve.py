@@ -8,15 +8,15 @@ from itertools import chain, groupby
 from typing import Any
 
 import svmref
+from svmref.arithmetic.numbers import to_float, to_text
 from svmref.cli import DONE, FAILED, options, predictions, reports
 from svmref.cli.output import check_output, computing, write_file
 from svmref.errors import BadInput, NotConvex, NotSeparable, Refutation
-from svmref.exact.numbers import to_float, to_text
 from svmref.formats.classes import listing
 from svmref.formats.data import read_data
 from svmref.formats.dataset import Dataset
-from svmref.multiclass import Pair
-from svmref.solution import Solution
+from svmref.models.multiclass import Pair
+from svmref.models.solution import Solution
 
 Outcome = Solution | NotSeparable | NotConvex
 

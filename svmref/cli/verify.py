@@ -9,10 +9,10 @@ from svmref.cli import DONE, FAILED, options
 from svmref.cli.output import computing, plain
 from svmref.errors import BadInput
 from svmref.exact.certificate import confirm_data
+from svmref.form.kernels import Precomputed
 from svmref.formats.dataset import Dataset
 from svmref.formats.source import naming, read_bytes
 from svmref.inputs import composed
-from svmref.kernels import Precomputed
 from svmref.verification import verify
 
 

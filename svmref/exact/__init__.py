@@ -1,1 +1,1 @@
-"""Exact numbers, the exact active-set method, and the check that lets an answer out."""
+"""The exact method, which finds an optimum in fractions, and the writing of certificates."""

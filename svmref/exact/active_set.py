@@ -21,7 +21,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from svmref.exact.rationals import Array, Rationals
+from svmref.arithmetic.rationals import Array, Rationals
 
 log = logging.getLogger("svmref")
 
@@ -68,31 +68,33 @@ class Unbounded(Exception):
 
 def minimise(program: Program[F], x: Rationals, basis: Array) -> F:
     """The optimal face, from a feasible point x and any basis that is not singular."""
-    rest, values, stalls = x.put(basis, 0), x[basis], 0
+    rest, values = x.put(basis, 0), x[basis]
+    stalls = 0
     for pivots in count():
         log.info("exact method: %d pivots, %d variables in the basis", pivots, len(basis))
         face = program.face(rest, basis)
         length: Fraction | None  # None is infinite
-        if not within_bounds(program, face):
-            direction, length = face.values - values, Fraction(1)
-        elif len(choices := movable(program, face)) == 0:
-            break
-        else:
-            j = choices[abs(face.slopes()[choices]).argmax() if stalls < PATIENCE else 0]
+        if within_bounds(program, face):
+            choices = movable(program, face)
+            if len(choices) == 0:
+                break
+            j = choices[abs(face.slopes()[choices]).argmax()] if stalls < PATIENCE else choices[0]
             direction, length = downhill(program, face, j)
-            values, basis, rest = (
-                Rationals.join([face.values, [rest[j]]]),
-                np.append(basis, j),
-                rest.put(j, 0),
-            )
+            values = Rationals.join([face.values, [rest[j]]])
+            basis = np.append(basis, j)
+            rest = rest.put(j, 0)
+        else:
+            direction, length = face.values - values, Fraction(1)
 
         length, k = first_bound(program, basis, values, direction, length)
         if length is None:
             raise Unbounded(Rationals.zeros(len(rest)).put(basis, direction))
-        values, stalls = (values + direction * length).reduced(), stalls + 1 if length == 0 else 0
-        if k is not None:
+        values = (values + direction * length).reduced()
+        stalls = stalls + 1 if length == 0 else 0
+        if k is not None:  # that variable is held from now on
+            rest = rest.put(basis[k], values[k])
             stay = np.arange(len(basis)) != k
-            rest, values, basis = rest.put(basis[k], values[k]), values[stay], basis[stay]
+            values, basis = values[stay], basis[stay]
     return face
 
 
@@ -104,8 +106,9 @@ def within_bounds(program: Program[F], face: Face) -> bool:
 def movable(program: Program[F], face: Face) -> Array:
     """The held variables that have a downhill slope and room to follow it."""
     slopes = face.slopes()
-    can_rise = program.uncapped | ((program.caps - face.rest).num > 0)
-    can_move = np.where(slopes < 0, can_rise, (slopes > 0) & (face.rest.num > 0))
+    can_rise = program.uncapped | ((program.caps - face.rest).sign() > 0)
+    can_fall = face.rest.sign() > 0
+    can_move = ((slopes < 0) & can_rise) | ((slopes > 0) & can_fall)
     can_move[face.basis] = False
     return np.flatnonzero(can_move)
 
@@ -118,22 +121,28 @@ def downhill(program: Program[F], face: Face, j: int) -> tuple[Rationals, Fracti
     slope = face.slope(j)
     unit = -1 if slope > 0 else 1
     moved = program.face(face.rest.put(j, face.rest[j] + unit), face.basis)
+    direction = Rationals.join([moved.values - face.values, [unit]])
     curvature = (moved.slope(j) - slope) * unit
-    return Rationals.join([moved.values - face.values, [unit]]), abs(slope) / curvature if curvature else None
+    return direction, abs(slope) / curvature if curvature else None
 
 
 def first_bound(
     program: Program[F], basis: Array, values: Rationals, direction: Rationals, length: Fraction | None
 ) -> tuple[Fraction | None, int | None]:
     """How far the walk gets, at most `length`, and the place in the basis of the variable that stops it."""
-    sign = direction.sign()
-    room = values * (sign < 0) + (program.caps[basis] - values) * (sign > 0)
-    (bounded,) = np.nonzero((sign < 0) | (sign > 0) & ~program.uncapped[basis])
-    speed, first = abs(direction.num), None
-    for k in sorted(bounded, key=lambda k: basis[k]):
-        if first is None or room.num[k] * speed[first] < room.num[first] * speed[k]:
-            first = int(k)
+    falls = direction.sign() < 0
+    rises_to_cap = (direction.sign() > 0) & ~program.uncapped[basis]
+    room = values * falls + (program.caps[basis] - values) * rises_to_cap
+
+    # The least room/speed, and among equals the least index. Cross-multiplying spares a gcd for each.
+    rooms, speeds = room.integers(), abs(direction).integers()
+    first = None
+    for k in sorted(np.flatnonzero(falls | rises_to_cap).tolist(), key=lambda k: basis[k]):
+        if first is None or rooms[k] * speeds[first] < rooms[first] * speeds[k]:
+            first = k
     if first is None:
         return length, None
     distance = room[first] / abs(direction[first])
-    return (length, None) if length is not None and length < distance else (distance, first)
+    if length is not None and length < distance:
+        return length, None
+    return distance, first

@@ -1,7 +1,8 @@
-"""The dual with the L1 penalty: maximise the gain of α subject to |vⱼ(α)| ≤ 1 for each penalised weight.
+"""The dual with the L1 penalty (G4): maximise D(α) subject to |vⱼ(α)| ≤ 1 for each penalised weight.
 
-After the αᵢ comes one more variable for each such weight, sⱼ = 1 + vⱼ(α), between 0 and 2. The multiplier of
-that equality is wⱼ, and the slope along sⱼ is −wⱼ. So wⱼ = 0 while sⱼ is in the basis.
+The active-set method knows only bounds and equalities. So after the αᵣ comes a variable σⱼ for each such
+weight, with 0 ≤ σⱼ ≤ 2 and the equality σⱼ = 1 + vⱼ(α). That equality's multiplier is the weight wⱼ, and the
+slope along σⱼ is −wⱼ. So wⱼ = 0 while σⱼ is in the basis.
 """
 
 from dataclasses import dataclass
@@ -9,74 +10,77 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmref.equations.lagrangian import balance, expansion
-from svmref.exact.balls import TINY
-from svmref.exact.duals import Candidate, L2Dual, weighted_least_squares
-from svmref.exact.linear_systems import Singular, solve
-from svmref.exact.rationals import Array, Rationals
-from svmref.problem import Problem
+from svmref.arithmetic.linear_systems import Singular, solve
+from svmref.arithmetic.rationals import Array, Rationals
+from svmref.exact.dual import Candidate, Dual, least_squares
+from svmref.form import Form
 
 
 @dataclass
 class L1Candidate(Candidate):
+    @property
+    def weights(self) -> Rationals:
+        """All that are under the penalty, in the order of the σⱼ."""
+        return Rationals.join([self.w, self.dual.form.scaled_weights(self.u)])
+
     def slopes(self) -> Array:
-        w = self.penalised()
-        return np.concatenate(
-            [self.excess, -(w.sign() * abs(w.floats()).clip(TINY) if self.use_floats else w.num)]
-        )
+        return np.concatenate([self.residuals, -self.weights.signed_floats()])
 
     def slope(self, j: int) -> Fraction:
-        N = self.problem.n_rows
-        return super().slope(j) if j < N else -Fraction(self.penalised()[j - N])
-
-    def penalised(self) -> Rationals:
-        p = self.problem
-        return Rationals.join([self.w, [self.b / p.intercept_scaling] * (p.intercept == "penalized")])
+        n_terms = len(self.dual.form)
+        return super().slope(j) if j < n_terms else -Fraction(self.weights[j - n_terms])
 
 
-class L1Dual(L2Dual):
-    def __init__(self, problem: Problem, use_floats: bool) -> None:
-        super().__init__(problem, use_floats)
-        self.count = problem.n_features + (problem.intercept == "penalized")  # of the sⱼ
-        self.caps = Rationals.join([self.caps, np.full(self.count, 2)])
-        self.uncapped = np.concatenate([self.uncapped, np.zeros(self.count, dtype=bool)])
+class L1Dual(Dual):
+    """θ is (w, u). With A = (sX, F), the residuals are Aθ − t, and Aᵀα − (0, p) is called the gradient."""
+
+    def __init__(self, form: Form, use_floats: bool) -> None:
+        super().__init__(form, use_floats)
+        self.d = form.features.X.shape[1]
+        self.penalised = np.r_[: self.d, self.d + np.flatnonzero(form.penalised)]  # each σⱼ's place in θ
+        count = len(self.penalised)
+        self.caps = Rationals.join([self.caps, np.full(count, 2)])
+        self.uncapped = np.concatenate([self.uncapped, np.zeros(count, dtype=bool)])
 
     def least_basis(self) -> Array:
-        return np.concatenate([super().least_basis(), self.problem.n_rows + np.arange(self.count)])
+        return np.concatenate([super().least_basis(), len(self.form) + np.arange(len(self.penalised))])
 
     def start(self, alpha: Rationals, basis: Array) -> tuple[Rationals, Array]:
         """α, shrunk until every |vⱼ| ≤ 1."""
         alpha, basis = super().start(alpha, basis)
-        v = self.columns(alpha)[: self.count]
-        shrink = Fraction(abs(v.num).max(initial=v.den), v.den)
-        return Rationals.join([alpha / shrink, 1 + v / shrink]), basis
-
-    def columns(self, alpha: Rationals) -> Rationals:
-        """v(α), and then the same sum for the constant feature B, if there is an intercept."""
-        p = self.problem
-        constant = [p.intercept_scaling * balance(p.y, alpha)] * (p.intercept != "none")
-        return Rationals.join([self.expand(alpha), constant])
+        v = self._v(Rationals.join(self.sums(alpha)))
+        overshoot = self.form.penalty.overshoot(v)
+        return Rationals.join([alpha / overshoot, 1 + v / overshoot]), basis
 
     def face(self, rest: Rationals, basis: Array) -> L1Candidate:
-        p, N, d = self.problem, self.problem.n_rows, self.problem.n_features
-        rows, zeroed = basis[basis < N], basis[basis >= N] - N
-        held = self.columns(rest[:N])
-        pull = held - Rationals.join([rest[N:] - 1, [0] * (p.intercept == "free")])
-        pull = pull.put(slice(d, None), pull[d:] / p.intercept_scaling)  # so that the last unknown is b
-        unknown = np.setdiff1d(np.arange(len(pull)), zeroed)
-        X, y = p.X[rows].columns(unknown[unknown < d]), p.y[rows]
-        if p.squared:
-            alpha, plane = weighted_least_squares(X, y, p.costs[rows], 0 * pull[unknown], pull[unknown])
-        elif len(rows) == len(unknown):
-            M = (
-                Rationals.join([X.rationals(), np.ones((len(rows), len(unknown) - X.shape[1]))], 1)
-                * y[:, None]
-            )
-            alpha, plane = solve(M.T, -pull[unknown]), solve(M, Rationals.of(np.ones(len(rows))))
+        form, n_terms, d = self.form, len(self.form), self.d
+        is_term = basis < n_terms
+        terms, zero_weights = basis[is_term], basis[~is_term] - n_terms
+        held = Rationals.join(self.sums(rest[:n_terms]))  # the gradient that the held terms give
+
+        # The other entries of θ are unknown. Each has an equation: its gradient is 0 if it is free, and is
+        # what its held σⱼ says if it is not. `excess` is what the basis's terms must cancel.
+        wanted = Rationals.zeros(len(held)).put(self.penalised, rest[n_terms:] - 1)
+        excess = held - Rationals.join([wanted[:d], wanted[d:] / form.B])
+        unknown = np.setdiff1d(np.arange(len(held)), self.penalised[zero_weights])
+        X = form.features.X[form.rows[terms]].columns(unknown[unknown < d])
+        F = form.F[terms][:, unknown[unknown >= d] - d]
+
+        if form.loss.quadratic:
+            alpha, values = least_squares(form, terms, X, F, Rationals.zeros(len(unknown)), excess[unknown])
+        elif len(terms) == len(unknown):  # a vertex, at which each of the terms has z = 0
+            A = Rationals.join([X.rationals() * form.s[terms, None], F], axis=1)
+            alpha = solve(A.T, -excess[unknown])
+            values = solve(A, Rationals.of(form.t[terms]))
         else:
             raise Singular
-        moved = Rationals.join([expansion(p.X[rows], y, alpha), [p.intercept_scaling * balance(y, alpha)]])
-        s = 1 + held[zeroed] + moved[zeroed]
-        values = Rationals.zeros(len(basis)).put(basis < N, alpha).put(basis >= N, s)
-        plane = Rationals.zeros(d + 1).put(unknown, plane)
-        return L1Candidate(rest, basis, values, p, plane[:d], plane[d], self.use_floats)
+
+        gradient = held + Rationals.join([form.expansion(terms, alpha), alpha @ form.F[terms]])
+        sigma = 1 + self._v(gradient)[zero_weights]
+        variables = Rationals.zeros(len(basis)).put(is_term, alpha).put(~is_term, sigma)
+        theta = Rationals.zeros(len(held)).put(unknown, values)
+        return L1Candidate(rest, basis, variables, self, theta[:d], theta[d:])
+
+    def _v(self, gradient: Rationals) -> Rationals:
+        """vⱼ for each σⱼ."""
+        return Rationals.join([gradient[: self.d], gradient[self.penalised[self.d :]] * self.form.B])

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmref.arithmetic.numbers import to_fraction
 from svmref.errors import BadInput, TooLarge
-from svmref.exact.numbers import to_fraction
 from svmref.formats.dataset import DECIMAL, first_rows, numeric_labels
 from svmref.formats.table import Table, is_number
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmref.arithmetic.numbers import to_fraction
+from svmref.arithmetic.rationals import Rationals
 from svmref.errors import BadInput
-from svmref.exact.numbers import to_fraction
-from svmref.exact.rationals import Rationals
 from svmref.formats.dataset import DECIMAL, FEW_CLASSES, Dataset
 from svmref.inputs import composed
 

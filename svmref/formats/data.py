@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
+from svmref.arithmetic.environment import with_standard_floats
 from svmref.errors import BadInput
 from svmref.formats.classes import spelled_like
 from svmref.formats.columns import to_dataset
@@ -19,6 +20,7 @@ COLUMN_OPTIONS = ["label", "weight", "ignore"]
 TABLE_OPTIONS = [*COLUMN_OPTIONS, "header", "delimiter", "decimal_mark"]
 
 
+@with_standard_floats
 def read_data(path: str | os.PathLike[str], like: Dataset | None = None, **options: Any) -> Dataset:
     """The rows of a LIBSVM file, a table or a .npz archive. `Options` lists the keywords.
 

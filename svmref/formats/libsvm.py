@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.numbers import to_fraction
 from svmref.errors import BadInput, TooLarge, Unsupported
-from svmref.exact.matrix import Matrix
-from svmref.exact.numbers import to_fraction
 from svmref.formats.dataset import DECIMAL, Dataset, numeric_labels
 
 MAX_INDEX = 2**24

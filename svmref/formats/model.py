@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from svmref.exact.rationals import Array
+from svmref.arithmetic.rationals import Array
 
 
 @dataclass(frozen=True)
 class Machine:
-    """One binary classifier, whose f(x) > 0 speaks for `positive`. Classes are places in `Model.classes`."""
+    """One binary classifier, whose f(x) > 0 speaks for `positive`. Classes go by their place."""
 
     positive: int
     negative: int | None  # None is all the others
@@ -24,7 +24,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Model:
+class Classifier:
     source: str  # words for people, such as "LIBSVM model file"
     classes: Sequence[Any] | None  # the labels in the solver's order; None is the data's two, lesser first
     machines: Sequence[Machine]

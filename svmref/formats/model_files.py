@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.numbers import to_fraction
+from svmref.arithmetic.rationals import Array
 from svmref.errors import BadInput, TooLarge, Unsupported
-from svmref.exact.numbers import to_fraction
-from svmref.exact.rationals import Array
+from svmref.form.kernels import KERNELS, Kernel, Precomputed, named_kernel, parameters_of
 from svmref.formats.dataset import DECIMAL, MAX_CLASSES
 from svmref.formats.foreign import FOREIGN, refuse_foreign
 from svmref.formats.libsvm import COMMENT, read_libsvm
-from svmref.formats.model import Machine, Model, libsvm_machines
+from svmref.formats.model import Classifier, Machine, libsvm_machines
 from svmref.formats.source import decode, naming, read_bytes
 from svmref.inputs import composed
-from svmref.kernels import RBF, Kernel, Polynomial, Precomputed, Sigmoid
 
 # As C and Java print them. Windows writes -nan(ind), and its older libraries 1.#INF00 and -1.#IND00e+000.
 INFINITY = re.compile(r"[+-]?(?:inf(?:inity)?|1\.#INF0*(?:e\+0+)?)", re.IGNORECASE | re.ASCII)
@@ -41,14 +41,14 @@ SOLVERS = {  # LIBLINEAR's -s 0, 1, 2, 3, 5, 6 and 7
 REFUSED = {"MCSVM_CS": "Crammer-Singer", "nu_svc": "ν-SVC", "one": "one-class", "svr": "regression"}
 
 
-def read_model(path: str | os.PathLike[str]) -> Model:
+def read_model(path: str | os.PathLike[str]) -> Classifier:
     with naming(path):
         raw = read_bytes(path)
         refuse_foreign(raw, FOREIGN)
         return parse_model(decode(raw))
 
 
-def parse_model(text: str) -> Model:
+def parse_model(text: str) -> Classifier:
     if text.lstrip().startswith("{"):
         return _from_json(text)
     text = COEF_BLOCK.sub("\ncoef ", text)
@@ -129,7 +129,7 @@ def _output(word: str, line: int) -> float:
     raise BadInput(f"line {line}: {word[:40]!r} is not a number")
 
 
-def _libsvm(header: Header, classes: list[Any]) -> Model:
+def _libsvm(header: Header, classes: list[Any]) -> Classifier:
     k, kernel = len(classes), _kernel(header)
     counts, pairs = np.array(header.counts("nr_sv", k)), k * (k - 1) // 2
     rho = _outputs(header.words("rho", pairs), pairs, header.entries["rho"][0])
@@ -148,24 +148,20 @@ def _libsvm(header: Header, classes: list[Any]) -> Model:
     machines = libsvm_machines(counts, np.reshape(coefficients, (total, k - 1)).T, -np.array(rho))
     keywords = {"loss": "hinge", "penalty": "l2", "intercept": "free", "kernel": kernel}
     owners = np.repeat(np.arange(k), counts)
-    return Model(
+    return Classifier(
         "LIBSVM model", classes, machines, keywords, "float64", support, vectors, owners, data.first_index
     )
 
 
 def _kernel(header: Header) -> Kernel | None:
-    match name := header.words("kernel_type", 1)[0]:
-        case "linear":
-            return None
-        case "precomputed":
-            return Precomputed()
-        case "rbf":
-            return RBF(header.number("gamma"))
-        case "sigmoid":
-            return Sigmoid(header.number("gamma"), header.number("coef0"))
-        case "polynomial":
-            return Polynomial(header.counts("degree", 1)[0], header.number("gamma"), header.number("coef0"))
-    raise Unsupported(f"kernel_type {name[:40]!r} cannot be audited")
+    name = header.words("kernel_type", 1)[0]
+    if name not in KERNELS:
+        raise Unsupported(f"kernel_type {name[:40]!r} cannot be audited")
+    parameters = {
+        key: header.counts(key, 1)[0] if key == "degree" else header.number(key)
+        for key in parameters_of(name)
+    }
+    return named_kernel(name, parameters)
 
 
 def _serial_numbers(vectors: Any, first_index: int) -> Array:
@@ -177,7 +173,7 @@ def _serial_numbers(vectors: Any, first_index: int) -> Array:
     return numbers.astype(np.int64) - 1
 
 
-def _liblinear(header: Header, classes: list[Any], penalty: str, loss: str) -> Model:
+def _liblinear(header: Header, classes: list[Any], penalty: str, loss: str) -> Classifier:
     d, bias, k = header.counts("nr_feature", 1)[0], header.number("bias"), len(classes)
     sides: list[tuple[int, int | None]] = [(0, 1)] if k == 2 else [(c, None) for c in range(k)]
     rows = [_outputs(line.split(), len(sides), n) for n, line in header.rows(d + (bias >= 0), "rows of w")]
@@ -187,10 +183,10 @@ def _liblinear(header: Header, classes: list[Any], penalty: str, loss: str) -> M
         machines.append(Machine(*side, w[:d], Fraction(last) * Fraction(bias) if np.isfinite(last) else last))
     intercept = {"intercept": "penalized", "intercept_scaling": bias} if bias > 0 else {"intercept": "none"}
     keywords = {"loss": loss, "penalty": penalty, "kernel": None, **intercept}
-    return Model("LIBLINEAR model", classes, machines, keywords, first_index=1)
+    return Classifier("LIBLINEAR model", classes, machines, keywords, first_index=1)
 
 
-def _from_json(text: str) -> Model:
+def _from_json(text: str) -> Classifier:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -199,7 +195,7 @@ def _from_json(text: str) -> Model:
     if precision not in ("float64", "float32"):
         raise BadInput('"precision" must be "float64" or "float32"')
     if pairs is None:
-        return Model("JSON result", None, [Machine(1, 0, *_parts(content))], precision=precision)
+        return Classifier("JSON result", None, [Machine(1, 0, *_parts(content))], precision=precision)
     try:
         sides = [_sides(pair) for pair in pairs]
         places = {
@@ -213,7 +209,7 @@ def _from_json(text: str) -> Model:
     machines = [
         Machine(places[p], places[n], *_parts(pair)) for (n, p), pair in zip(sides, pairs, strict=True)
     ]
-    return Model("JSON result", list(places), machines, precision=precision)
+    return Classifier("JSON result", list(places), machines, precision=precision)
 
 
 def _sides(pair: dict[str, Any]) -> tuple[Any, Any]:

@@ -1,54 +1,68 @@
-"""Choose the floating-point method for a Model."""
+"""Choose the floating-point method for a FloatForm."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from svmref.exact.rationals import Array
+from svmref.arithmetic.rationals import Array
+from svmref.form.losses import Loss
 from svmref.search.decomposition import solve_by_blocks
+from svmref.search.float_form import Estimate, FloatForm
 from svmref.search.linear import solve_linear
-from svmref.search.model import Estimate, Model
 from svmref.search.smooth import solve_smooth
 
-FIRST_COLUMNS = 200
+FIRST_COLUMNS = 200  # that an L1 problem with many is solved for
 
 
 @np.errstate(all="ignore")
-def estimate(model: Model, loss: str = "hinge", hint: Array | None = None) -> Estimate:
+def estimate(floats: FloatForm, loss: Loss | None = None, hint: Array | None = None) -> Estimate:
     """A finite estimate, whatever goes wrong. A kernel's search starts from the multipliers `hint`."""
-    solve: Callable[[Model], Estimate]
-    if loss in ("logistic", "exponential"):
+    solve: Callable[[FloatForm], Estimate]
+    if loss is not None and loss.smooth:
         solve = partial(solve_smooth, loss=loss)
+    elif floats.Q is None:
+        solve = solve_linear
     else:
-        solve = solve_linear if model.Q is None else partial(solve_by_blocks, alpha=hint)
-    found = _by_columns(model, solve) if len(model.caps) - model.n > 2 * FIRST_COLUMNS else solve(model)
+        solve = partial(solve_by_blocks, alpha=hint)
+    n_l1_rows = len(floats.caps) - floats.n_terms
+    found = _by_columns(floats, solve) if n_l1_rows > 2 * FIRST_COLUMNS else solve(floats)
     if np.isfinite(found.alpha.sum() + found.theta.sum()):
         return found
     return Estimate(np.zeros(len(found.theta)), np.zeros(len(found.alpha)), False)
 
 
-def _by_columns(model: Model, solve: Callable[[Model], Estimate]) -> Estimate:
-    """L1 leaves most weights at zero. Hold them there, and let in those that outpull their penalty."""
-    n, k = model.n, len(model.pull)
-    data, strength = model.M[:n], model.pull[: len(model.caps) - n]
-    chosen, alpha = np.arange(k) >= len(strength), model.caps[:n]
+def _by_columns(floats: FloatForm, solve: Callable[[FloatForm], Estimate]) -> Estimate:
+    """L1 leaves most weights at zero. Hold them there, and let in those whose |vⱼ| exceeds their penalty."""
+    n, k = floats.n_terms, len(floats.ridge)
+    n_weights = len(floats.caps) - n
+    data, strength = floats.M[:n], floats.caps[n:] / 2
+    chosen = np.arange(k) >= n_weights
+    alpha = floats.caps[:n]
     for rounds in range(100):
-        v = (alpha @ data)[: len(strength)]
-        urge = abs(v) / strength * ~chosen[: len(strength)]
-        if rounds and urge.max() <= 1 + 1e-12:
+        v = (alpha @ data)[:n_weights]
+        violation = np.where(chosen[:n_weights], 0, abs(v) / strength)
+        if rounds > 0 and violation.max() <= 1 + 1e-12:
             break
-        count = max(FIRST_COLUMNS, chosen.sum() // 2)
-        chosen[(-urge).argsort()[: min(count, (urge > 0.9).sum() + 1)]] = True
-        (columns,) = chosen.nonzero()
-        rows = np.r_[:n, n + columns[columns < len(strength)]]
-        parts = model.target[rows], model.caps[rows], model.softness[rows]
-        part = solve(Model(model.M[rows][:, columns], model.ridge[columns], model.pull[columns], *parts, n))
+        count = min(max(FIRST_COLUMNS, chosen.sum() // 2), (violation > 0.9).sum() + 1)
+        chosen[(-violation).argsort()[:count]] = True
+        columns = np.flatnonzero(chosen)
+        rows = np.r_[:n, n + columns[columns < n_weights]]
+        part = solve(
+            FloatForm(
+                floats.M[rows][:, columns],
+                floats.ridge[columns],
+                floats.linear[columns],
+                floats.target[rows],
+                floats.caps[rows],
+                floats.softness[rows],
+                n,
+            )
+        )
         alpha = part.alpha[:n]
-    found = Estimate(
-        np.zeros(k),
-        np.r_[alpha, (strength + v).clip(1e-9 * strength, 1.999999999 * strength)],
-        part.converged,
-    )
-    found.theta[columns], found.alpha[rows] = part.theta, part.alpha
-    return found
+
+    theta = np.zeros(k)
+    theta[columns] = part.theta
+    alpha = np.r_[alpha, (strength + v).clip(1e-9 * strength, 1.999999999 * strength)]  # inside their bounds
+    alpha[rows] = part.alpha
+    return Estimate(theta, alpha, part.converged)

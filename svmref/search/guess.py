@@ -1,7 +1,7 @@
 """Guess the optimal face of the exact dual, so that the exact method has little or nothing left to do.
 
-Doubles cannot tell apart rows that differ by a rounding error, or see an α that is 10⁻¹² of C. So while the
-exact face of a guess breaks KKT, its exact errors are magnified to size 1, and the search runs again on them.
+The first guess comes from a solve in doubles. While the exact face of a guess breaks the KKT conditions,
+`refinement.py` solves for a correction.
 """
 
 from collections.abc import Iterator
@@ -9,123 +9,124 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmref.arithmetic.rationals import Array
 from svmref.exact.active_set import movable
-from svmref.exact.duals import Candidate, L2Dual
-from svmref.exact.rationals import Array
-from svmref.problem import Problem
-from svmref.search.basis import choose_basis
+from svmref.exact.dual import Candidate, Dual
+from svmref.exact.start import groups
+from svmref.form import Form
+from svmref.search.basis import Guess, choose_basis
 from svmref.search.estimate import estimate
-from svmref.search.model import Model
-from svmref.search.scaling import log2, scale
+from svmref.search.refinement import Refiner
+from svmref.search.scaling import scale
 
-REFINEMENTS = 12
-REACH = 256.0  # how far a refinement may move α, in units of its error
+MAX_REFINEMENTS = 12
+MAX_SETBACKS = 2  # refinements in a row that do not beat the best guess
 
 
 class Search:
-    """The dual's variable `variables[i]` is the α of the model's row i, times `units[i]` × 2^log_C."""
+    """The FloatForm's row i stands for the dual's variable `variables[i]`, whose value is αᵢ·units[i]·C."""
 
-    def __init__(self, dual: L2Dual, stand_in: Problem) -> None:
-        self.dual, self.problem = dual, dual.problem
-        self.scaled = scaled = scale(stand_in, clamp=True)
-        self.model, self.variables, self.units = scaled.model, scaled.rows, np.ones(scaled.model.n)
-        self.unseen = np.arange(self.problem.n_rows, len(dual.caps))
-        if len(self.unseen):  # L1 has a variable for each weight, and the model only for non-zero columns
-            count = len(self.model.caps) - self.model.n
-            weights = np.append(scaled.columns, self.problem.n_features)[:count]
-            self.variables = np.concatenate([self.variables, self.unseen[weights]])
-            self.units = np.concatenate([self.units, scaled.sizes[:count]])
-            self.unseen = np.delete(self.unseen, weights)
-        self.looks_unbounded = False  # whether the first face seems to lie far out on a ray
-        self.best: Candidate | None = None  # of the faces that the caller has turned down
-        self.faults = np.inf  # the KKT conditions that it breaks
-        self.margin_error, self.alpha_error = 1.0, 0.0
+    def __init__(self, dual: Dual, similar_form: Form) -> None:
+        self.dual, self.form = dual, dual.form
+        self.scaled = scaled = scale(similar_form, basis_only=True)
+        n_terms = len(self.form)
+        self.variables, self.units = np.arange(n_terms), np.ones(n_terms)
+        self.idle = np.arange(n_terms, len(dual.caps))  # variables that have no row, and stay in the basis
+        if len(self.idle):  # the L1 dual has a variable for each weight, and columns of zeros have no row
+            d = self.form.features.X.shape[1]
+            weights = np.r_[scaled.columns, d : len(self.idle)]
+            self.variables = np.r_[self.variables, self.idle[weights]]
+            self.units = np.r_[self.units, scaled.units]
+            self.idle = np.delete(self.idle, weights)
 
-    def faces(self) -> Iterator[Candidate]:
+        self.looks_unbounded = False  # whether the first guess seems to lie far out on a ray
+        self.best: Candidate | None = None  # of the guesses that the caller has turned down
+        self.faults = np.inf  # how many KKT conditions it breaks
+
+    def candidates(self) -> Iterator[Candidate]:
         """A first guess, and then corrections for as long as they seem to help."""
-        setbacks = 0
+        refiner, setbacks = Refiner(self.scaled), 0
         try:
-            self.best = face = self._first_face()
-            yield face
-            for _ in range(REFINEMENTS):
-                x, wrong = face.point()[self.variables], movable(self.dual, face)
-                room = (self.dual.caps[self.variables] - x).floats()
-                ends = np.array([x.floats(), np.where(self.dual.uncapped[self.variables], np.inf, room)])
-                if (faults := len(wrong) + int((ends < 0).sum())) < self.faults:
-                    self.best, self.faults, setbacks = face, faults, 0
-                elif (setbacks := setbacks + 1) > 2:
+            self.best = candidate = self._first_guess()
+            yield candidate
+            for _ in range(MAX_REFINEMENTS):
+                room, wrong = self._room(candidate), movable(self.dual, candidate)
+                faults = len(wrong) + int((room < 0).sum())
+                if faults < self.faults:
+                    self.best, self.faults, setbacks = candidate, faults, 0
+                else:
+                    setbacks += 1
+                if self.looks_unbounded or faults == 0 or setbacks > MAX_SETBACKS:
                     return
-                if self.looks_unbounded or faults == 0:
-                    return
-                yield (face := self._refined(face, ends, wrong, stuck=face is not self.best))
+                candidate = self._corrected(refiner, candidate, room, wrong)
+                yield candidate
         except (ArithmeticError, np.linalg.LinAlgError):  # a singular basis, or numbers beyond doubles
             return
 
     @np.errstate(all="ignore")
-    def _first_face(self) -> Candidate:
-        problem, model, log_C = self.problem, self.model, self.scaled.log_C
-        enough = min(max(1e-3 / model.n**2, model.tolerance), 1e-10)  # margins lie about 1/n apart
-        theta, alpha, _ = estimate(replace(model, tolerance=enough) if model.n > len(model.ridge) else model)
-        capped = (alpha == model.caps)[: model.n].any()
-        ends = np.array([alpha, model.caps - alpha])
-        if problem.hard:
-            self.looks_unbounded = bool(capped)
-            ends[0, : model.n] *= alpha[: model.n] > 1e-4 * capped  # α is C times the ray, plus a little
-            ends[1, : model.n] = np.inf
-        elif capped or log2(problem.greatest_cost) < log_C:  # then α grows in step with C
-            log_C = log2(problem.greatest_cost)
-        return self._face(model, theta, np.minimum(*ends), ends * self.units * np.exp2(log_C))
+    def _first_guess(self) -> Candidate:
+        floats, n_terms = self.scaled.floats, len(self.form)
+        if n_terms > len(floats.ridge):  # residuals lie about 1/n apart, so a looser solve can sort them
+            floats = replace(floats, tolerance=min(max(1e-3 / n_terms**2, floats.tolerance), 1e-10))
+        theta, alpha, _ = estimate(floats)
+        some_capped = bool((alpha == floats.caps)[:n_terms].any())
+        room = np.array([alpha, floats.caps - alpha])
+
+        log_C = self.scaled.log_C
+        if self.form.loss.hard:
+            # The search gave it a large C. If some α meets that, α is C times a ray, plus a little.
+            self.looks_unbounded = some_capped
+            if some_capped:
+                room[0, :n_terms] *= alpha[:n_terms] > 1e-4
+            room[1, :n_terms] = np.inf
+        elif some_capped or self.scaled.log_true_C < log_C:  # then α grows in step with C
+            log_C = self.scaled.log_true_C
+        return self._exact_face(Guess(floats, theta, depth=room.min(0), room=room * np.exp2(log_C)))
 
     @np.errstate(all="ignore")
-    def _refined(self, face: Candidate, ends: Array, wrong: Array, stuck: bool) -> Candidate:
-        """Solve for the corrections to α and θ, each in units of its error."""
-        model, slopes = self.model, face.slopes().copy()
-        slopes[face.basis] = 0
-        slopes[self.variables] *= self.units
-        ends = ends / self.units
-        self.margin_error = min(abs(slopes[wrong]).max(initial=0), 1) or self.margin_error
-        self.alpha_error = max(-ends.min(), 0) or self.alpha_error or ends[0].max() or 1
-
-        # In these units the penalty is `gain` times as strong. If it is out of sight and the last round did
-        # not help, then the side that shows no error is magnified until the penalty counts.
-        typical = (np.median(model.ridge) if model.Q is None else 1 / model.Q.factor) or 1
-        gain = np.exp2(self.scaled.log_C + np.log2(self.margin_error) - np.log2(self.alpha_error))
-        if stuck and model.n == len(model.caps):
-            if gain * typical < 1e-3 and ends.min() >= 0:
-                self.alpha_error, gain = self.alpha_error * gain * typical * 1e3, 1e-3 / typical
-            elif gain * typical > 1 and len(wrong) == 0:
-                self.margin_error, gain = self.margin_error / gain / typical, 1 / typical
-        gain = np.clip(gain, 1e-10 / typical, 1e300)
-        below, above = np.minimum(ends / self.alpha_error, REACH)
-        Q = None if model.Q is None else model.Q._replace(factor=model.Q.factor / gain)
-        target = -(slopes[self.variables] / self.margin_error).clip(-1e4, 1e4)
-        zoomed = replace(
-            model,
-            ridge=(model.ridge * gain).clip(max=1e300),
-            pull=-below @ model.M,
-            target=target + model.softness / gain * below + (0 if Q is None else Q.times(below)),
-            caps=np.maximum(below + above, 1e-30),
-            softness=model.softness / gain,
-            Q=Q,
+    def _corrected(self, refiner: Refiner, candidate: Candidate, room: Array, wrong: Array) -> Candidate:
+        slopes = candidate.slopes().copy()
+        slopes[candidate.basis] = 0
+        slopes = slopes[self.variables] * self.units
+        is_wrong = np.isin(self.variables, wrong)
+        return self._exact_face(
+            refiner.correct(room / self.units, slopes, is_wrong, candidate is not self.best)
         )
-        theta, alpha, _ = estimate(zoomed)
-        inside = np.array([alpha, zoomed.caps - alpha])
-        beyond = np.where([below < REACH, above < REACH], 0, ends - REACH * self.alpha_error)
-        depth = np.where(model.softness, inside[0] + beyond[0], np.minimum(*inside))
-        return self._face(zoomed, theta, depth, (inside * self.alpha_error + beyond) * self.units)
 
-    def _face(self, model: Model, theta: Array, depth: Array, ends: Array) -> Candidate:
-        """`ends` holds each variable's distance from 0 and from its cap. The nearer is the more accurate."""
-        from_cap = (ends[1] < ends[0]) & ~self.dual.uncapped[self.variables]
-        basis = choose_basis(model, theta, depth)
-        if len(basis) == 0 and self.problem.intercept == "free":  # some row must fix b: take the nearest
-            margins = model.M @ theta + (0 if model.Q is None else model.Q.times(from_cap * model.caps))
-            basis = abs(margins - model.target).argmin(keepdims=True)
-        offset = np.where(from_cap, -ends[1], ends[0])
-        from_cap[basis] = offset[basis] = 0
+    def _room(self, candidate: Candidate) -> Array:
+        """Two rows: how far each variable is above 0, and below its cap."""
+        values = candidate.point()[self.variables]
+        below_cap = (self.dual.caps[self.variables] - values).floats()
+        return np.array([values.floats(), np.where(self.dual.uncapped[self.variables], np.inf, below_cap)])
+
+    def _exact_face(self, guess: Guess) -> Candidate:
+        """Solve exactly for a basis, with the other variables held where the guess has them."""
+        above_0, below_cap = guess.room * self.units
+        near_cap = (below_cap < above_0) & ~self.dual.uncapped[self.variables]
+        basis = self._completed(choose_basis(guess), guess, near_cap)
+
+        # A held variable is its nearer bound plus an offset, which doubles know better than the sum.
+        offsets = np.where(near_cap, -below_cap, above_0)
+        near_cap[basis], offsets[basis] = False, 0
         at_cap = np.zeros(len(self.dual.caps), dtype=bool)
-        at_cap[self.variables] = from_cap
+        at_cap[self.variables] = near_cap
         rest = self.dual.caps * at_cap
-        if len(moved := np.flatnonzero(np.isfinite(offset) & (offset != 0))):
-            rest = rest.put(self.variables[moved], rest[self.variables[moved]] + offset[moved])
-        return self.dual.face(rest, np.concatenate([self.variables[basis], self.unseen]))
+        inside = np.flatnonzero(np.isfinite(offsets) & (offsets != 0))
+        if len(inside):
+            rest = rest.put(self.variables[inside], rest[self.variables[inside]] + offsets[inside])
+        return self.dual.face(rest, np.concatenate([self.variables[basis], self.idle]))
+
+    def _completed(self, basis: Array, guess: Guess, near_cap: Array) -> Array:
+        """Each free u needs a term in the basis to fix it. If need be, take the nearest to its boundary."""
+        n_terms, n_free = len(self.form), np.count_nonzero(~self.form.penalised)
+        group = groups(self.form)
+        while len(present := set(group[basis[basis < n_terms]])) < n_free:
+            floats = guess.floats
+            z = floats.M @ guess.theta - floats.target
+            if floats.Q is not None:
+                z += floats.Q.times(near_cap * floats.caps)
+            distance = np.where(np.isin(group, list(present)), np.inf, abs(z[:n_terms]))
+            if (nearest := distance.argmin()) in basis:
+                break
+            basis = np.append(basis, nearest)
+        return basis

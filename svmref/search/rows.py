@@ -1,87 +1,116 @@
 """The data as the search wants them: signed rows with columns of size 1, or blocks of a kernel matrix."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from svmref.equations import kernels
-from svmref.exact.matrix import dense
-from svmref.exact.rationals import Array
-from svmref.exact.tiles import Tiles
-from svmref.kernels import RBF, Polynomial
-from svmref.problem import Problem
+from svmref.arithmetic.matrix import dense
+from svmref.arithmetic.rationals import Array
+from svmref.arithmetic.tiles import Tiles
+from svmref.form import Form
+from svmref.form.features import Features
+
+MAX_DENSE_ENTRIES = 2**18  # up to here, scipy's overhead costs more than a sparse matrix's zeros
+MAX_COPIED_ENTRIES = 2**24
+FEW_COLUMNS = 32  # below this, products are quicker with a matrix that is stored by columns
+FAR = 45  # exp(−45) is negligible, and far smaller values underflow, which is slow
+
+Blocks = Callable[[Any, Any], Array]  # (rows, columns) ↦ that block of a matrix
 
 
-def signed_rows(problem: Problem, rows: Array) -> tuple[Any, Array, Array, Array]:
-    """The model's M; the columns of X that are not zero; and their sizes and centres."""
-    X = problem.X.floats if problem.kernel is None else np.zeros((problem.n_rows, 0))
-    X, y = X if len(rows) == problem.n_rows else X[rows], problem.y[rows].astype(float)
+def signed_rows(form: Form) -> tuple[Any, Array, Array, Array]:
+    """The matrix M = (sX, F), scaled; the columns of X that are not zero; and their sizes and centres."""
+    X = form.features.X.floats
+    if form.features.kernel is not None:
+        X = np.zeros((len(form), 0))
+    elif not np.array_equal(form.rows, np.arange(X.shape[0])):
+        X = X[form.rows]
     n, d = X.shape
-    if sparse.issparse(X) and n * d > 2**18:  # below that, scipy's overhead costs more than the zeros
-        return _sparse_rows(X, y, problem.intercept)
-    lazy = n * d > 2**24 and n > 20 * d and problem.penalty == "l2"
-    M = SignedRows(dense(X) if lazy or d >= 32 else np.asfortranarray(dense(X)), y, problem.intercept)
-    return M if lazy else M[:], M.columns, M.sizes, M.centre
+    if sparse.issparse(X) and n * d > MAX_DENSE_ENTRIES:
+        return _sparse_rows(X, form)
+    if n * d > MAX_COPIED_ENTRIES and n > 20 * d and form.penalty.quadratic:
+        M = SignedRows(dense(X), form)
+        return M, M.columns, M.sizes, M.centre
+    M = SignedRows(np.asfortranarray(dense(X)) if d < FEW_COLUMNS else dense(X), form)
+    return M[:], M.columns, M.sizes, M.centre
 
 
 class SignedRows:
-    """The rows yᵢ((xᵢ − centre)/size, 1), made when they are asked for: a large X is too dear to copy."""
+    """The rows (s(x − centre)/size, F), made when they are asked for, since a large X is costly to copy."""
 
     __array_ufunc__ = None
 
-    def __init__(self, X: Array, y: Array, intercept: str) -> None:
-        self.X, self.y, self.constant = X, y, int(intercept != "none")
+    def __init__(self, X: Array, form: Form) -> None:
+        self.X, self.s, self.F = X, form.s.astype(float), form.F.astype(float)
         low, high = X.min(0), X.max(0)
-        # A free intercept absorbs any shift. Columns that touch zero stay as they are.
-        centre = (low / 2 + high / 2) * ((low > 0) | (high < 0)) * (intercept == "free")
+        centre = np.zeros(X.shape[1])
+        if len(form.p) and not form.penalised[0] and form.p[0] == 0:  # then b absorbs any shift
+            centre = np.where((low > 0) | (high < 0), low / 2 + high / 2, 0)  # columns that reach 0 stay
         sizes = np.maximum(high - centre, centre - low)
-        (self.columns,) = sizes.nonzero()
+        self.columns = np.flatnonzero(sizes)
         self.centre, self.sizes = centre[self.columns], sizes[self.columns]
-        self.shape = len(X), len(self.columns) + self.constant
+        self.shape = len(X), len(self.columns) + self.F.shape[1]
 
-    def __getitem__(self, rows: Any) -> Array:
-        X, y, d = self.X[rows], self.y[rows], len(self.columns)
-        M = np.empty((len(X), self.shape[1]), order="F" if d < 32 else "C")
-        np.subtract(X if d == X.shape[1] else X[:, self.columns], self.centre, out=M[:, :d])
+    def __getitem__(self, terms: Any) -> Array:
+        X, d = self.X[terms], len(self.columns)
+        if d < X.shape[1]:
+            X = X[:, self.columns]
+        M = np.empty((len(X), self.shape[1]), order="F" if d < FEW_COLUMNS else "C")
+        np.subtract(X, self.centre, out=M[:, :d])
         M[:, :d] /= self.sizes
-        M[:, d:] = 1
-        M *= y[:, None]
+        M[:, :d] *= self.s[terms, None]
+        M[:, d:] = self.F[terms]
         return M
 
     def __matmul__(self, theta: Array) -> Array:
         w, d = np.zeros(self.X.shape[1]), len(self.columns)
         w[self.columns] = theta[:d] / self.sizes
-        return self.y * (self.X @ w + (theta[d:].sum() - self.centre @ w[self.columns]))
+        return self.s * (self.X @ w - self.centre @ w[self.columns]) + self.F @ theta[d:]
 
     def __rmatmul__(self, alpha: Array) -> Array:
-        total = alpha @ self.y
-        v = ((alpha * self.y) @ self.X)[self.columns]
-        return np.append((v - total * self.centre) / self.sizes, [total] * self.constant)
+        beta = alpha * self.s
+        v = (beta @ self.X)[self.columns] - beta.sum() * self.centre
+        return np.append(v / self.sizes, alpha @ self.F)
 
 
-def _sparse_rows(X: Any, y: Array, intercept: str) -> tuple[Any, Array, Array, Array]:
+def _sparse_rows(X: Any, form: Form) -> tuple[Any, Array, Array, Array]:
     X, sizes = sparse.csr_array(X), np.zeros(X.shape[1])
     np.maximum.at(sizes, X.indices, abs(X.data))
-    (columns,) = sizes.nonzero()
-    data = X.data / np.where(sizes, sizes, 1)[X.indices] * y.repeat(np.diff(X.indptr))
-    M = sparse.csr_array((data, X.indices, X.indptr), shape=X.shape)
-    M = M if len(columns) == X.shape[1] else M[:, columns]
-    M = M if intercept == "none" else sparse.hstack([M, sparse.csr_array(y[:, None])], "csr")
+    columns = np.flatnonzero(sizes)
+    entries = X.data / np.where(sizes, sizes, 1)[X.indices] * form.s.repeat(np.diff(X.indptr))
+    M = sparse.csr_array((entries, X.indices, X.indptr), shape=X.shape)
+    if len(columns) < X.shape[1]:
+        M = M[:, columns]
+    if len(form.p):
+        M = sparse.hstack([M, sparse.csr_array(form.F.astype(float))], "csr")
     return M, columns, sizes[columns], np.zeros(len(columns))
 
 
-def kernel_blocks(problem: Problem, rows: Array) -> tuple[Callable[[Any, Any], Array], float]:
-    """A function that gives blocks of the kernel matrix of `rows`, and its largest entry."""
-    kernel = problem.kernel
-    if not isinstance(kernel, RBF | Polynomial):
-        K = dense(problem.gram.floats)[np.ix_(rows, rows)].clip(-1e300, 1e300)
-        return lambda i, j: K[i, j] if isinstance(j, slice) else K[np.ix_(i, j)], max(K.max(), 1e-300)
-    tiles, gamma = Tiles(X := problem.X[rows], X), float(kernel.gamma)
-    if isinstance(kernel, RBF):
-        far = 45 * kernel.unit  # where K is negligible; further out it underflows, which is slow
-        return lambda i, j: kernels.rbf(tiles.distances(i, j, kernel.unit).clip(max=far), gamma), 1
-    degree, coef0 = kernel.degree, float(kernel.coef0)
-    top = kernels.polynomial(np.float64(tiles.longest) ** 2, degree, gamma, abs(coef0)).clip(1e-300, 1e300)
-    return lambda i, j: kernels.polynomial(tiles.inner_products(i, j).mid, degree, gamma, coef0), top
+class FloatTiles(Tiles):
+    """Tiles of plain doubles, with no error bounds."""
+
+    def number(self, value: Fraction) -> float:
+        return float(value)
+
+    def inner_products(self, i: Any, j: Any) -> Array:
+        return self._inner_products(i, j)
+
+    def squared_distances(self, i: Any, j: Any, scale: float) -> Array:
+        return self._squared_distances(i, j, scale).clip(max=FAR * scale)
+
+
+def kernel_blocks(features: Features, rows: Array) -> tuple[Blocks, float]:
+    """Blocks of the matrix of Φ(x)·Φ(z) among these rows, in doubles, and about its largest entry."""
+    kernel = features.kernel
+    if kernel is not None and not kernel.is_formula:
+        K = dense(features.design.floats)[np.ix_(rows, rows)].clip(-1e300, 1e300)
+        return lambda i, j: K[i, j] if slice in (type(i), type(j)) else K[np.ix_(i, j)], max(K.max(), 1e-300)
+    X = features.X[rows]
+    tiles = FloatTiles(X, X)
+    if kernel is None:
+        return tiles.inner_products, tiles.longest**2
+    largest = kernel.diagonal(np.array([tiles.longest])).mid[0]
+    return lambda i, j: kernel.values(tiles, i, j), float(np.clip(largest, 1e-300, 1e300))

@@ -1,13 +1,20 @@
-"""`solve`: the exact optimum, or proven bounds on it."""
+"""`solve`: the exact optimum, or proven bounds on it. The other files here see only the problem's form."""
 
 from typing import Any
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.rationals import Rationals
 from svmref.errors import BadInput
-from svmref.problem import Problem
-from svmref.solution import Solution
-from svmref.solver.exactly import solve_exactly
+from svmref.exact.active_set import Unbounded
+from svmref.inputs import as_vector
+from svmref.models.classification import Problem
+from svmref.models.solution import ExactSolution, Solution
+from svmref.solver import exactly
+
+MAX_REPAIR_EFFECT = 1e-3  # on a hard margin's mᵢ
 
 
+@with_standard_floats
 def solve(problem: Problem, exact: bool | None = None, *, start: Any = "search") -> Solution:
     """The optimum: exact where it is rational, and within proven bounds where it is not.
 
@@ -24,19 +31,38 @@ def solve(problem: Problem, exact: bool | None = None, *, start: Any = "search")
         raise BadInput(f"solve takes a svmref.Problem, not {type(problem).__name__}")
     if exact not in (None, True, False):
         raise BadInput(f"exact is {exact!r}; it must be None, True or False")
-    if exact and not problem.rational:
+    if exact is None:
+        exact = problem.rational and not problem.repair
+    try:
+        return _exact_solution(problem, start) if exact else _bounded_solution(problem)
+    except Unbounded as unbounded:
+        raise problem.not_separable(unbounded.ray) from None
+
+
+def _exact_solution(problem: Problem, start: Any) -> Solution:
+    if not problem.rational:
         raise BadInput("this problem's optimum is irrational, so it has no exact solve; use exact=False")
-    if (exact is None or exact) and problem.rational and not problem.repair:
-        return solve_exactly(problem, start)
-    if exact:
+    if problem.repair:
         raise BadInput(
             "rounding has spoilt the kernel matrix's convexity, so it has no exact solve; use exact=False"
         )
+    form = problem.form
+    if not isinstance(start, str):
+        optimum = exactly.from_guess(form, as_vector(start, "start", problem.n_rows)[form.rows])
+    elif start == "zero":
+        optimum = exactly.from_guess(form, Rationals.zeros(len(form)), use_floats=False)
+    elif start == "search":
+        optimum = exactly.by_search(form)
+    else:
+        raise BadInput(f"start is {start!r}; it must be 'search', 'zero' or an array of multipliers")
+    return ExactSolution(problem, optimum)
 
-    from svmref.bounds.solution import BoundedSolution
+
+def _bounded_solution(problem: Problem) -> Solution:
+    from svmref.models.bounded import BoundedSolution  # these load scipy, which is slow
     from svmref.solver.within_bounds import tightest
 
-    solution = BoundedSolution(problem, tightest(problem))
-    if problem.hard and float(problem.repair) * solution.alpha.max() > 1e-3:  # what it adds to a margin
+    solution = BoundedSolution(problem, tightest(problem.form))
+    if problem.hard and float(problem.repair) * solution.alpha.max() > MAX_REPAIR_EFFECT:
         raise BadInput("only the repair of the kernel matrix's rounding separates these rows; use a finite C")
     return solution

@@ -1,26 +1,27 @@
 """Bounds in higher precision, for small problems on which doubles fall short."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
-import flint
 import numpy as np
 
-from svmref.bounds.enclosure import Enclosure, enclose
-from svmref.bounds.products import precise_products
-from svmref.equations import kernels
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.precise import precision
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.errors import TooLarge
-from svmref.exact.convexity import Convex
-from svmref.exact.duals import Candidate, L2Dual
-from svmref.exact.matrix import Matrix
-from svmref.exact.precise import Precise
-from svmref.exact.rationals import Array, Rationals
+from svmref.exact.dual import Candidate
+from svmref.exact.l2_dual import L2Dual
 from svmref.exact.start import feasible
-from svmref.kernels import RBF, Precomputed
-from svmref.problem import Problem
-from svmref.search.features import features
-from svmref.search.precise_newton import solve_precisely
-from svmref.solver.exactly import with_search
+from svmref.form import Form
+from svmref.form.features import Implicit
+from svmref.form.kernels import ALL, RBF, Precomputed
+from svmref.proof.duality import DualityGap, Enclosure
+from svmref.proof.scores import PrecisePairs
+from svmref.search.factoring import factored_features
+from svmref.search.point import Point, best_enclosure
+from svmref.search.precise_newton import newton_in_arb
+from svmref.solver.exactly import search_and_finish
 
 PRECISIONS = (128, 256, 512, 1280, 3072)  # in bits
 MAX_KERNEL_VALUES = 3_000_000  # to evaluate a point again
@@ -40,9 +41,9 @@ class Budget:
             raise TooLarge("higher precision takes too much work")
 
 
-class MeteredDual(L2Dual):
-    def __init__(self, problem: Problem, bits: int, budget: Budget) -> None:
-        super().__init__(problem, use_floats=True)
+class BudgetedDual(L2Dual):
+    def __init__(self, form: Form, bits: int, budget: Budget) -> None:
+        super().__init__(form, use_floats=True)
         self.bits, self.budget = bits, budget
 
     def face(self, rest: Rationals, basis: Array) -> Candidate:
@@ -51,46 +52,56 @@ class MeteredDual(L2Dual):
 
 
 def precise_enclosures(
-    problem: Problem, w: Rationals, b: Fraction, alpha: Rationals, size: float
+    form: Form, w: Rationals, u: Rationals, alpha: Rationals, size: float
 ) -> Iterator[Enclosure]:
-    """First from the point that doubles found, and then from ever better ones. P* is about `size`."""
-    N, d = problem.X.shape
-    if problem.kernel is None or N * np.count_nonzero(w.num) <= MAX_KERNEL_VALUES:
-        yield _enclose(problem, w, b, alpha, PRECISIONS[0])
-    if N <= MAX_KERNEL_ROWS if problem.kernel else N * (d + 1) <= MAX_ENTRIES and d <= MAX_FEATURES:
+    """First from the point that doubles found, and then from ever better ones. |P*| is about `size`."""
+    N, d = form.features.X.shape
+    if form.features.kernel is None:
+        can_evaluate, can_solve = True, N * (d + 1) <= MAX_ENTRIES and d <= MAX_FEATURES
+    else:
+        can_evaluate, can_solve = N * len(w.support()) <= MAX_KERNEL_VALUES, N <= MAX_KERNEL_ROWS
+    if can_evaluate:
+        yield _enclose(form, Point(w, u, alpha), PRECISIONS[0])
+    if can_solve:
         budget = Budget()
         for bits in PRECISIONS:
-            yield (found := _enclose(problem, *_solve(problem, bits, size, budget), 2 * bits))
-            size = min(size, found.upper)
+            enclosure = _enclose(form, _solve(form, bits, size, budget), 2 * bits)
+            yield enclosure
+            size = min(size, abs(enclosure.upper))
 
 
-def _enclose(problem: Problem, w: Rationals, b: Fraction, alpha: Rationals, bits: int) -> Enclosure:
-    with flint.ctx.workprec(bits):
-        return enclose(problem, w, b, alpha, precise_products(problem, w))
+def _enclose(form: Form, point: Point, bits: int) -> Enclosure:
+    with precision(bits):
+        return best_enclosure(DualityGap(form, point.w, point.alpha, precise=True), point.u)
 
 
-def _solve(problem: Problem, bits: int, size: float, budget: Budget) -> tuple[Rationals, Fraction, Rationals]:
-    """w, b and a feasible α."""
-    with flint.ctx.workprec(2 * bits):
-        near = _with_rounded_kernel(problem, bits) if isinstance(problem.kernel, RBF) else problem
-        if not problem.smooth:
-            solution = with_search(MeteredDual(near, bits, budget))
-            return solution.coefficients, solution.b, solution.multipliers
-        X = problem.X.rationals() if problem.kernel is None else features(near, bits)
+def _solve(form: Form, bits: int, size: float, budget: Budget) -> Point:
+    features = form.features
+    with precision(2 * bits):
+        rational = form if features.has_design else _with_rounded_kernel(form, bits)
+        if not form.loss.smooth:
+            optimum = search_and_finish(BudgetedDual(rational, bits, budget))
+            return Point(optimum.w, optimum.central_u(), optimum.alpha)
+        X = features.X.rationals() if features.kernel is None else factored_features(rational, bits)
         assert X is not None
-        w, b, alpha = solve_precisely(problem, X, bits, size, budget.spend)
-    room = (problem.costs - alpha).floats() if problem.capped else np.inf
-    alpha = feasible(problem, alpha, (-np.minimum(alpha.floats(), room)).argsort())
-    return w if problem.kernel is None else alpha * problem.y, b, alpha
+        w, u, alpha = newton_in_arb(form, X, bits, size, budget.spend)
+    room = alpha.floats()
+    if form.loss.capped:
+        room = np.minimum(room, (form.C - alpha).floats())
+    alpha = feasible(form, alpha, first=(-room).argsort())
+    if features.kernel is not None:
+        w = form.expansion(np.arange(len(form)), alpha)
+    return Point(w, u, alpha)
 
 
-def _with_rounded_kernel(problem: Problem, bits: int) -> Problem:
-    """A rational problem: the kernel to `bits` places, with its diagonal raised to keep it definite."""
-    assert isinstance(problem.kernel, RBF)
-    distances = RBF.squared_distances(problem.X, problem.X)
-    K = Precise.of(kernels.rbf(Precise.of(distances), problem.kernel.gamma)).on_grid(bits)
-    diagonal = Rationals.of(distances.sign() == 0)  # equal rows stay equal
-    gram = Matrix.of_rationals(K + diagonal * Fraction(2 * problem.n_rows, 2**bits))
-    near = problem.replace(X=gram, kernel=Precomputed())
-    near.convexity = Convex(gram)  # no proof is needed: its answer is only a guess at the real problem's
-    return near
+def _with_rounded_kernel(form: Form, bits: int) -> Form:
+    """A rational problem: the kernel to `bits` places, with its diagonal raised to keep it definite.
+
+    That needs no proof, as its answer is only a guess at the real problem's.
+    """
+    X, kernel = form.features.X, form.features.kernel
+    assert isinstance(kernel, RBF)
+    K = kernel.values(PrecisePairs(X, X), ALL, ALL).on_grid(bits)
+    diagonal = Rationals.of(kernel.same_features(X))  # equal rows stay equal
+    gram = Matrix.of_rationals(K + diagonal * Fraction(2 * len(X), 2**bits))
+    return replace(form, features=Implicit(gram, Precomputed(), gram))

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from svmref.testing.check import check_solver as check_solver
     from svmref.testing.check import find_failure as find_failure
     from svmref.testing.check import parametrize_with_checks as parametrize_with_checks
-    from svmref.testing.results import Outcome as Outcome
+    from svmref.testing.outcome import Outcome as Outcome
     from svmref.testing.results import Result as Result
     from svmref.testing.results import StaleExpectation as StaleExpectation
 
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "cases": ["Case", "vectors"],
     "check": ["check_solver", "find_failure", "parametrize_with_checks"],
-    "results": ["Outcome", "Result", "StaleExpectation"],
+    "outcome": ["Outcome"],
+    "results": ["Result", "StaleExpectation"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

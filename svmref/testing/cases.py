@@ -3,20 +3,20 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from svmref.arithmetic.environment import with_standard_floats
 from svmref.errors import BadInput
-from svmref.kernels import RBF, Polynomial, Precomputed, Sigmoid
-from svmref.problem import Problem
+from svmref.form.kernels import kernel_name, named_kernel, parameters_of
+from svmref.models.classification import Problem
 
 VERSION = 1  # of vectors.json, problem.json and result.json
 VECTORS, SCHEMA = Path(__file__).with_name("vectors.json"), Path(__file__).with_name("schema.json")
 MODEL = ("loss", "penalty", "intercept", "intercept_scaling")
 TIERS = ("core", "stress", "all")
-KERNELS = {"polynomial": Polynomial, "rbf": RBF, "precomputed": Precomputed, "sigmoid": Sigmoid}
 
 # What a problem states where nothing else is said. Every key is always there, for typed readers.
 PLAIN: dict[str, Any] = {
@@ -48,8 +48,7 @@ class Case:
     def problem(self) -> Problem:
         given = self.statement
         model = {name: given[name] for name in MODEL}
-        if kind := KERNELS.get(given["kernel"]):
-            model["kernel"] = kind(**{part.name: given[part.name] for part in fields(kind)})
+        model["kernel"] = named_kernel(given["kernel"], given)
         C = math.inf if given["C"] is None else given["C"]
         return Problem(given["X"], given["y"], C, given["sample_weight"], **model)
 
@@ -58,11 +57,12 @@ class Case:
         """Python for the problem."""
         given = self.statement
         model = [f"C={given['C'] or 'inf'!r}"]
-        model += [f"sample_weight={given['sample_weight']}"] * self.weighted
+        if self.weighted:
+            model.append(f"sample_weight={given['sample_weight']}")
         model += [f"{name}={given[name]!r}" for name in MODEL if given[name] != PLAIN[name]]
-        if kind := KERNELS.get(given["kernel"]):
-            parameters = ", ".join(f"{part.name}={given[part.name]}" for part in fields(kind))
-            model.append(f"kernel=svmref.{kind.__name__}({parameters})")
+        if kernel := named_kernel(given["kernel"], given):
+            parameters = ", ".join(f"{name}={given[name]}" for name in kernel.parameters())
+            model.append(f"kernel=svmref.{type(kernel).__name__}({parameters})")
         return f"svmref.Problem({given['X']}, {given['y']}, {', '.join(model)})"
 
     @property
@@ -74,12 +74,12 @@ class Case:
         return len(self.statement["X"]) * len(self.statement["X"][0])
 
 
+@with_standard_floats
 def statement_of(problem: Problem) -> Statement:
     """The problem with each number rounded to a double, which is what a solver can be given."""
     model = {name: getattr(problem, name) for name in MODEL}
-    for name, kind in KERNELS.items():
-        if isinstance(problem.kernel, kind):
-            model |= {"kernel": name, **vars(problem.kernel)}
+    model["kernel"] = kernel_name(problem.kernel)
+    model |= {name: getattr(problem.kernel, name) for name in parameters_of(model["kernel"])}
     return {
         "X": problem.X.rationals().floats().tolist(),
         "y": problem.y.tolist(),

@@ -10,11 +10,12 @@ from typing import Any
 
 from svmref.errors import BadInput
 from svmref.formats.source import naming
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 from svmref.testing.cases import Case, statement_of, vectors
 from svmref.testing.expectations import read_expectations
 from svmref.testing.extra import naming_the_extra
-from svmref.testing.results import Outcome, Result, StaleExpectation
+from svmref.testing.outcome import Outcome
+from svmref.testing.results import Result, StaleExpectation
 from svmref.testing.runner import Runner
 from svmref.testing.shrinking import shrunk
 

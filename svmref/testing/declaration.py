@@ -5,11 +5,17 @@ from typing import Any
 
 from svmref.auditing.answer import PRECISIONS
 from svmref.errors import BadInput
-from svmref.problem import INTERCEPTS, LOSSES, PENALTIES
+from svmref.form.kernels import parameters_of
+from svmref.form.penalties import PENALTIES
+from svmref.models.classification import INTERCEPTS, LOSSES
 from svmref.testing.cases import PLAIN, Case
 
-PARAMETERS = {"linear": [], "polynomial": ["degree", "gamma", "coef0"], "rbf": ["gamma"], "precomputed": []}
-CHOICES = {"loss": LOSSES, "penalty": PENALTIES, "intercept": INTERCEPTS, "kernel": tuple(PARAMETERS)}
+CHOICES: dict[str, tuple[str, ...]] = {
+    "loss": tuple(LOSSES),
+    "penalty": tuple(PENALTIES),
+    "intercept": INTERCEPTS,
+    "kernel": ("linear", "polynomial", "rbf", "precomputed"),
+}
 FLAGS = ("sample_weight", "hard_margin", "intercept_scaling")
 
 
@@ -50,5 +56,5 @@ class Declaration:
         offered = {name: len(self.given[name]) > 1 for name in CHOICES if name in self.given}
         offered |= {name: True for name in ("sample_weight", "intercept_scaling") if self.given.get(name)}
         return offered | {
-            name: True for kernel in self.given.get("kernel", []) for name in PARAMETERS[kernel]
+            name: True for kernel in self.given.get("kernel", []) for name in parameters_of(kernel)
         }

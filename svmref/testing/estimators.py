@@ -7,8 +7,9 @@ from typing import Any
 from svmref.auditing.estimators import audit_on_problem
 from svmref.auditing.parameters import formulation, is_classifier, kind_of, parameters_for_cost
 from svmref.errors import BadInput, Unsupported
+from svmref.form.kernels import parameters_of
 from svmref.testing.cases import PLAIN, Case, Statement
-from svmref.testing.declaration import CHOICES, PARAMETERS
+from svmref.testing.declaration import CHOICES
 from svmref.testing.worker import arguments
 
 MODEL = ("loss", "penalty", "intercept")
@@ -72,7 +73,7 @@ def _set_up(estimator: Any, statement: Statement) -> Any:
         wanted["l1_ratio"] = 1.0 if statement["penalty"] == "l1" else 0.0  # since scikit-learn 1.8
     if "kernel" in parameters:
         wanted["kernel"] = statement["kernel"].replace("polynomial", "poly")
-        wanted |= {name: statement[name] for name in PARAMETERS[statement["kernel"]]}
+        wanted |= {name: statement[name] for name in parameters_of(statement["kernel"])}
     fresh = type(estimator)(**{name: wanted.get(name, value) for name, value in parameters.items()})
     stated = {name: PLAIN[name] for name in MODEL} if "kernel" in parameters else _model(fresh)
     for name in stated:

@@ -2,13 +2,13 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from svmref.testing.results import Result, printable
+from svmref.testing.outcome import Outcome, printable
 
 
-def junit(result: Result) -> str:
+def junit(outcomes: list[Outcome], stale: list[str], nothing_passed: bool) -> str:
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name="svmref")
-    for outcome in result.outcomes:
+    for outcome in outcomes:
         name, group = outcome.case.id, f"svmref.{outcome.case.tier or 'problems'}"
         test = SubElement(suite, "testcase", name=name, classname=group, time=f"{outcome.seconds:.3f}")
         if outcome.failed and outcome.excuse is None:
@@ -17,7 +17,7 @@ def junit(result: Result) -> str:
         elif not outcome.passed:
             reason = f"expected to fail: {outcome.excuse}" if outcome.failed else outcome.message
             SubElement(test, "skipped", message=printable(f"{outcome.kind}: {reason}"))
-    if not result.passed and not result.failures:
+    if nothing_passed:
         test = SubElement(suite, "testcase", name="something-was-checked", classname="svmref")
         SubElement(test, "failure", type="undecided", message="no case passed")
     for name, tag in (
@@ -27,6 +27,6 @@ def junit(result: Result) -> str:
         ("skipped", "skipped"),
     ):
         suite.set(name, str(len(list(suite.iter(tag)))))
-    SubElement(suite, "system-err").text = printable("\n".join(result.stale))
+    SubElement(suite, "system-err").text = printable("\n".join(stale))
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'

@@ -19,7 +19,7 @@ from svmref.testing import estimators
 from svmref.testing.cases import Case
 from svmref.testing.channels import Command, InProcess, Worker
 from svmref.testing.declaration import Declaration
-from svmref.testing.results import Outcome
+from svmref.testing.outcome import Outcome
 from svmref.testing.worker import PARTS, call_function
 
 STATUSES = ("converged", "not_converged", "infeasible", "unsupported", "error")

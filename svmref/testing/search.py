@@ -7,13 +7,13 @@ from random import Random
 from typing import Any
 
 from svmref.errors import BadInput
-from svmref.kernels import RBF, Polynomial, Precomputed
-from svmref.problem import Problem
+from svmref.form.kernels import RBF, Polynomial, Precomputed
+from svmref.models.classification import Problem
 from svmref.testing import strategies
 from svmref.testing.cases import Case, statement_of
 from svmref.testing.declaration import CHOICES, Declaration
 from svmref.testing.extra import naming_the_extra
-from svmref.testing.results import Outcome
+from svmref.testing.outcome import Outcome
 from svmref.testing.runner import Runner
 
 with naming_the_extra():

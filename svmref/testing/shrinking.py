@@ -9,7 +9,7 @@ import numpy as np
 
 from svmref.errors import BadInput, NotConvex
 from svmref.testing.cases import Case, Statement
-from svmref.testing.results import Outcome
+from svmref.testing.outcome import Outcome
 from svmref.testing.runner import Runner
 
 
@@ -34,7 +34,7 @@ def shrunk(runner: Runner, failure: Outcome, seconds: float) -> Outcome:
 def _well_posed(case: Case) -> bool:
     try:
         problem = case.problem
-        return problem.convex_by_form or not problem.repair
+        return problem.convexity is None or not problem.repair
     except (BadInput, NotConvex):
         return False
 

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from svmref.arithmetic.rationals import Array
 from svmref.equations import kernels
 from svmref.equations.lagrangian import expansion
 from svmref.errors import BadInput
-from svmref.exact.rationals import Array
-from svmref.kernels import Precomputed
-from svmref.problem import Problem
+from svmref.form.kernels import Precomputed
+from svmref.models.classification import Problem
 from svmref.testing.extra import naming_the_extra
 
 with naming_the_extra():
@@ -149,8 +149,10 @@ def planted_optima(
     w = np.array([Fraction(entry) for entry in [draw(LABELS), *draw(_points(d - 1, 1))]])
     reach = {"free": 3, "penalized": 1}.get(intercept, 0)
     b = Fraction(draw(st.integers(-reach, reach)))
-    pull = b * (intercept == "penalized")
-    rows = _planted_rows(draw, squared, hard, None if intercept == "none" else pull, w @ w + b * pull)
+    imbalance = b * (intercept == "penalized")
+    rows = _planted_rows(
+        draw, squared, hard, None if intercept == "none" else imbalance, w @ w + b * imbalance
+    )
     y, alpha, m = (np.array([Fraction(entry) for entry in column]) for column in zip(*rows, strict=True))
 
     X = np.array([[0, *draw(_points(d - 1, 2))] for _ in rows], dtype=object)

@@ -11,14 +11,16 @@ from typing import Any
 import numpy as np
 from sympy.solvers.diophantine.diophantine import sum_of_four_squares
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.rationals import Array
 from svmref.errors import BadInput
-from svmref.exact.rationals import Array
-from svmref.kernels import Polynomial
-from svmref.problem import Problem
+from svmref.form.kernels import Polynomial
+from svmref.models.classification import Problem
 from svmref.solver import solve
 from svmref.textbook.values import MAX_ENTRIES, limit, table
 
 
+@with_standard_floats
 def polynomial_features(X: Any, degree: int, gamma: Any = 1, coef0: Any = 1) -> Array:
     """Φ(x) for each row, in Fractions, with Φ(x)·Φ(z) = (gamma·x·z + coef0)^degree exactly.
 
@@ -43,6 +45,7 @@ def polynomial_features(X: Any, degree: int, gamma: Any = 1, coef0: Any = 1) -> 
     return np.array(columns, dtype=object).reshape(-1, N).T
 
 
+@with_standard_floats
 def quadratic_features(X: Any) -> Array:
     """Φ(x) with Φ(x)·Φ(z) = (x·z + 1)².
 
@@ -73,6 +76,7 @@ class FeatureSVM:
     def predict(self, X: Any) -> Array:
         return self.solution.predict(self._mapped(X))
 
+    @with_standard_floats
     def _mapped(self, X: Any) -> Any:
         rows = table(X)
         if rows.shape[1] != self.n_features:

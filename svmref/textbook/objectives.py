@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.numbers import NUMBER, to_float, to_fraction
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations import geometry, hard_margin, losses, regularization
 from svmref.errors import BadInput, TooLarge
-from svmref.exact.numbers import NUMBER, to_float, to_fraction
-from svmref.exact.rationals import Array, Rationals
 from svmref.textbook.values import data, positive, rational_root, soft_problem, vector
 
 RATIONAL_LOSSES = {"zero_one": losses.zero_one, "hinge": losses.hinge, "squared_hinge": losses.squared_hinge}
@@ -16,6 +17,7 @@ LOSSES = {**RATIONAL_LOSSES, "exponential": losses.exponential, "logistic": loss
 MAX_POWER = 1000
 
 
+@with_standard_floats
 def loss(name: str, z: Any) -> Fraction | float:
     """l(z) for "zero_one", "hinge", "squared_hinge", "exponential" or "logistic" (with the natural log).
 
@@ -25,11 +27,13 @@ def loss(name: str, z: Any) -> Fraction | float:
     return _losses(name, vector([z], "z"))[0]  # type: ignore[no-any-return]
 
 
+@with_standard_floats
 def penalty(name: Any, w: Any) -> Fraction | float:
     """Ω(w): ½‖w‖² for "l2" and ‖w‖₁ for "l1", as in Problem, and Σ |wⱼ|ᵖ for a number p > 0."""
     return _penalty(name, vector(w, "w"))
 
 
+@with_standard_floats
 def objective(
     X: Any,
     y: Any,

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.numbers import to_float, to_fraction
+from svmref.arithmetic.rationals import Array
 from svmref.equations import geometry
 from svmref.errors import BadInput
-from svmref.exact.numbers import to_float, to_fraction
-from svmref.exact.rationals import Array
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 from svmref.textbook.values import data, rational_root, table, vector
 
 TOY = (((0, 0), (2, 2), (2, 0), (3, 0)), (-1, -1, 1, 1))  # X and y
@@ -23,6 +24,7 @@ class Plane(NamedTuple):
     b: Fraction
 
 
+@with_standard_floats
 def distances(X: Any, w: Any, b: Any) -> Array:
     """|f(x)|/‖w‖ for each row: a Fraction where that is rational, and a float where it is not.
 
@@ -37,11 +39,13 @@ def distances(X: Any, w: Any, b: Any) -> Array:
     return np.array([_square_root(square) for square in squares], dtype=object)
 
 
+@with_standard_floats
 def margin(X: Any, y: Any, w: Any, b: Any) -> Fraction | float:
     """From a separating plane to the nearest row, 1/‖w‖ on the canonical scale: half the band's width."""
     return _square_root(geometry.squared_margin(canonical(X, y, w, b).w))
 
 
+@with_standard_floats
 def canonical(X: Any, y: Any, w: Any, b: Any) -> Plane:
     """The same separating plane, scaled so that min mᵢ = 1.
 

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.linear_systems import blocks, solve
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations import qp
 from svmref.errors import BadInput, NotConvex, Refutation, TooLarge
-from svmref.exact import convexity
 from svmref.exact.active_set import Face, Unbounded, minimise
-from svmref.exact.linear_systems import blocks, solve
-from svmref.exact.matrix import Matrix
-from svmref.exact.rationals import Array, Rationals
+from svmref.proof import convexity
 from svmref.textbook.values import limit, table, vector
 
 MAX_SIZE = 250  # variables plus constraints
@@ -41,6 +42,7 @@ class QP:
     Fraction(9, 1)
     """
 
+    @with_standard_floats
     def __init__(self, Q: Any, p: Any, A: Any = (), c: Any = ()) -> None:
         self.p, self.c = vector(p, "p"), vector(c, "c")
         n, M = len(self.p), len(self.c)
@@ -53,11 +55,12 @@ class QP:
         for i, j in np.argwhere(self.Q != self.Q.T)[:1]:
             raise BadInput(f"Q is not symmetric: Q[{i}, {j}] differs from Q[{j}, {i}]. Give both triangles")
 
+    @with_standard_floats
     def solve(self) -> QPOptimum:
         """The exact optimum. Raises NotConvex, InfeasibleQP or UnboundedQP, each with a checked witness."""
         Q, p, A, c = map(Rationals.of, (self.Q, self.p, self.A, self.c))
         try:
-            convexity.examine(Matrix.of_rationals(Q), np.ones(len(p), dtype=bool), rounded=False)
+            convexity.examine(Matrix.of_rationals(Q), np.arange(len(p)), rounded=False)
             u, multipliers = _minimiser(Q, p, A, c)
         except NotConvex as error:
             message = "the QP is not convex: the witness v has vᵀQv < 0"
@@ -124,7 +127,7 @@ class _DenseFace(Face):
         return Fraction(self.gradient[j])
 
     def slopes(self) -> Array:
-        return self.gradient.num
+        return self.gradient.integers()
 
 
 class _Dense:
@@ -152,5 +155,5 @@ class _Dense:
 
 def _times(matrix: Rationals, x: Rationals) -> Rationals:
     """matrix @ x, skipping the zeros of x, which are most of it."""
-    (used,) = x.num.nonzero()
+    used = x.support()
     return Rationals.of(matrix[:, used] @ x[used])

@@ -8,12 +8,13 @@ import numpy as np
 from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.linear_systems import solve as solve_linear
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations import geometry, hard_margin, kernels, losses, regularization
 from svmref.equations.lagrangian import balance, expansion
 from svmref.errors import TooLarge
-from svmref.exact.linear_systems import solve as solve_linear
-from svmref.exact.rationals import Array, Rationals
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 from svmref.solver import solve
 from svmref.textbook.values import data, limit, positive, soft_problem, table, vector
 
@@ -35,6 +36,7 @@ class Projection(NamedTuple):
     remainder: Array
 
 
+@with_standard_floats
 def perceptron(X: Any, y: Any, max_updates: int = 10_000) -> Represented:
     """From w = 0 and b = 0, add yᵢ(xᵢ, 1) for the first row with mᵢ ≤ 0, until there is none. Exact.
 
@@ -53,6 +55,7 @@ def perceptron(X: Any, y: Any, max_updates: int = 10_000) -> Represented:
     return Represented(w.fractions(), b, counts)
 
 
+@with_standard_floats
 def ridge_regression(X: Any, targets: Any, strength: Any = 1) -> Represented:
     """The exact minimiser of Σ (tᵢ − w·xᵢ − b)² + strength·‖w‖², with w = Σ βᵢxᵢ.
 
@@ -68,6 +71,7 @@ def ridge_regression(X: Any, targets: Any, strength: Any = 1) -> Represented:
     return Represented(w.fractions(), b, ((t - geometry.decision(rows, w, b)) / ridge).fractions())
 
 
+@with_standard_floats
 def logistic_regression(X: Any, y: Any, C: Any = 1) -> Represented:
     """The minimiser of ½‖w‖² + C Σ ln(1 + exp(−mᵢ)), by Newton's method. In floats, since it is irrational.
 
@@ -104,6 +108,7 @@ def logistic_regression(X: Any, y: Any, C: Any = 1) -> Represented:
     raise TooLarge("Newton's method did not converge in doubles: C or the features are too large")
 
 
+@with_standard_floats
 def project(X: Any, w: Any) -> Projection:
     """The part of w that the rows span, exactly. The remainder adds to ‖w‖ and changes no decision value.
 
@@ -113,7 +118,7 @@ def project(X: Any, w: Any) -> Projection:
     normal = vector(w, "w", rows.shape[1])
     limit(min(rows.shape), MAX_UNKNOWNS, "rows, and as many features or more")
     # Independent rows that span the rest.
-    chosen = list(DomainMatrix.from_list(Rationals.of(rows.T).num.tolist(), QQ).rref()[1])
+    chosen = list(DomainMatrix.from_list(Rationals.of(rows.T).integers().tolist(), QQ).rref()[1])
     basis = Rationals.of(rows[chosen])
     weights = solve_linear(kernels.linear(basis, basis), basis @ normal)
     coefficients = Rationals.zeros(len(rows)).put(chosen, weights).fractions()

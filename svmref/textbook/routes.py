@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations import kkt, qp
 from svmref.equations.lagrangian import expansion
-from svmref.exact.rationals import Array, Rationals
-from svmref.problem import Problem
-from svmref.solver.exactly import not_separable
+from svmref.models.classification import Problem
 from svmref.textbook.quadratic import MAX_SIZE, QP, InfeasibleQP, UnboundedQP
 from svmref.textbook.values import data, limit, soft_problem
 
@@ -23,6 +23,7 @@ class Route(NamedTuple):
     qp: QP
 
 
+@with_standard_floats
 def hard_margin_by_primal(X: Any, y: Any) -> Route:
     """H9: d + 1 variables and N constraints. Raises NotSeparable."""
     problem = Problem(X, y, math.inf)
@@ -31,10 +32,11 @@ def hard_margin_by_primal(X: Any, y: Any) -> Route:
     try:
         u, objective, alpha = program.solve()
     except InfeasibleQP as error:
-        raise not_separable(problem, Rationals.of(error.witness)) from None
+        raise problem.not_separable(Rationals.of(error.witness)) from None
     return Route(u[1:], u[0], alpha, objective, program)
 
 
+@with_standard_floats
 def hard_margin_by_dual(X: Any, y: Any) -> Route:
     """D11: N variables and N + 2 constraints, then w by (6) and b by D9. Raises NotSeparable."""
     problem = Problem(X, y, math.inf)
@@ -44,11 +46,12 @@ def hard_margin_by_dual(X: Any, y: Any) -> Route:
     try:
         alpha, negated_dual, _ = program.solve()
     except UnboundedQP as error:
-        raise not_separable(problem, Rationals.of(error.witness)) from None
+        raise problem.not_separable(Rationals.of(error.witness)) from None
     w = expansion(rows, signs, alpha)
     return Route(w, kkt.boundary_intercepts(rows, signs, w)[alpha > 0][0], alpha, -negated_dual, program)
 
 
+@with_standard_floats
 def soft_margin_by_primal(X: Any, y: Any, C: Any = 1, sample_weight: Any = None) -> Route:
     """(4): d + 1 + N variables and 2N constraints. Where several b are optimal, this gives one of them."""
     problem = soft_problem(X, y, C, sample_weight)

@@ -8,17 +8,19 @@ from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.numbers import to_fraction
 from svmref.equations import geometry
 from svmref.errors import BadInput, NotSeparable
-from svmref.exact.numbers import to_fraction
 from svmref.inputs import as_labels, as_matrix
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 from svmref.solver import solve
 from svmref.textbook.values import limit, table
 
 MAX_POINTS = 10
 
 
+@with_standard_floats
 def widest_squared_margin(X: Any, y: Any) -> Fraction | float:
     """ρ² of the best separator: 0 if there is none, and math.inf if all the labels are the same."""
     rows = as_matrix(X)
@@ -30,6 +32,7 @@ def widest_squared_margin(X: Any, y: Any) -> Fraction | float:
         return Fraction(0)
 
 
+@with_standard_floats
 def dichotomies(X: Any, *, squared_margin: Any = 0) -> list[tuple[int, ...]]:
     """Every labelling by ±1 that some plane separates with at least this margin, in sorted order.
 
@@ -51,6 +54,7 @@ def shatters(X: Any, *, squared_margin: Any = 0) -> bool:
     return len(found) == 1 << len(found[0])
 
 
+@with_standard_floats
 def vc_bound(dimension: int, *, squared_radius: Any, squared_margin: Any) -> int:
     """min(⌈R²/ρ²⌉, d) + 1: no more points of a ball can be shattered with this margin. Cited, not proved."""
     if not isinstance(dimension, Integral) or dimension < 0:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from sympy import integer_nthroot
 
+from svmref.arithmetic.matrix import Matrix
+from svmref.arithmetic.numbers import to_fraction
+from svmref.arithmetic.rationals import Array, Rationals
 from svmref.errors import BadInput, TooLarge
-from svmref.exact.matrix import Matrix
-from svmref.exact.numbers import to_fraction
-from svmref.exact.rationals import Array, Rationals
 from svmref.inputs import as_matrix
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 
 MAX_ENTRIES = 10**6  # of a table, since each is held as a Fraction
 

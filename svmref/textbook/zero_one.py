@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.rationals import Array
 from svmref.equations import geometry, primal
 from svmref.errors import NotSeparable
-from svmref.exact.rationals import Array
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 from svmref.solver import solve
 from svmref.textbook.planes import Plane
 from svmref.textbook.values import data, limit, soft_problem
@@ -27,6 +28,7 @@ class ZeroOneOptimum(NamedTuple):
     violations: Array  # the rows with mᵢ < 1
 
 
+@with_standard_floats
 def solve_zero_one(X: Any, y: Any, C: Any = 1, sample_weight: Any = None) -> ZeroOneOptimum:
     """Try each set of rows to give up on, cheapest first, with the hard margin for the rest.
 
@@ -46,7 +48,7 @@ def solve_zero_one(X: Any, y: Any, C: Any = 1, sample_weight: Any = None) -> Zer
     best = min((priced(Plane(rows[0] * 0, Fraction(b))) for b in (1, -1)), key=lambda found: found.objective)
     subsets = np.array(list(product([False, True], repeat=problem.n_rows)))
     prices, conflicts = subsets @ costs, list[Array]()
-    for k in np.argsort(prices.num, kind="stable"):
+    for k in np.argsort(prices.integers(), kind="stable"):
         if prices[k] >= best.objective:
             break
         kept = ~subsets[k]

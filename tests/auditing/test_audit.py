@@ -60,7 +60,7 @@ def test_a_penalised_b_must_come_from_alpha():
     "wrong, words",
     [
         ({"w": [1, 2]}, "w has the shape"),
-        ({"w": [[1], [2, 3]]}, "w has the shape"),
+        ({"w": [[1], [2, 3]]}, "w is ragged"),
         ({"alpha": [1]}, "alpha has the shape"),
         ({"b": [1, 2]}, "b has the shape"),
         ({"w": ["x"]}, "finite number"),
@@ -93,8 +93,11 @@ def test_a_reference_is_solved_once_and_only_as_far_as_needed(monkeypatch):
     shared = svmref.Reference(WEIGHTED)
     for w, verdict in (2 / 3, "pass"), (1, "fail"), (0.667, "pass"):
         assert audit(WEIGHTED, [w], -5 / 3, reference=shared, diagnose=False).verdict == verdict
-    assert [e.exact for e in made] == [False]
-    assert audit(WEIGHTED, **RIGHT, rtol=1e-14, reference=shared) and [e.exact for e in made] == [False, True]
+    assert [e.exact is not None for e in made] == [False]
+    assert audit(WEIGHTED, **RIGHT, rtol=1e-14, reference=shared) and [e.exact is not None for e in made] == [
+        False,
+        True,
+    ]
 
 
 def test_the_report():
@@ -116,3 +119,17 @@ def test_indices_that_name_no_row():
     assert "index 7 is outside the rows 0 to 1" in svmref.audit(problem, [1], 0, support=[0, 7]).reasons[0]
     with pytest.raises(svmref.BadInput, match="flat list"):
         svmref.audit(problem, [1], 0, support=[[0], [0, 1]])
+
+
+def test_no_alpha_is_reported_that_the_solver_did_not_give():
+    report = audit(Problem([[0], [4]], [-1, 1]), w=[1.0], b=-2.0)  # the optimum has α = 1/8
+    assert report.worst_rows and all(row.alpha is None for row in report.worst_rows)
+    assert "α =" not in str(report) and "breaks KKT" not in str(report)
+
+
+@pytest.mark.parametrize("part", ["w", "alpha", "decision_values", "support"])
+def test_masked_parts_of_an_answer_are_refused(part):
+    parts = {"w": [0.5], "b": -1, "alpha": [0.125, 0.125], "decision_values": [-1, 1], "support": [0, 1]}
+    parts[part] = [np.ma.masked_array(value, mask=True) for value in parts[part]]
+    with pytest.raises(svmref.BadInput, match="masked"):
+        audit(Problem([[0], [4]], [-1, 1]), **parts)

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 import svmref
 from svmref import Problem, audit
 from svmref.auditing.answer import Answer
-from svmref.auditing.verdict import judge
-from svmref.solver.within_bounds import enclosures, of_optimum
+from svmref.proof import verdict as rule_in_use
+from svmref.proof.duality import enclosure_of
+from svmref.solver.within_bounds import enclosures
 from tests.auditing.rule import Rule
 from tests.properties.models import COSTS, L2, law, rows, signs, solved, vectors, with_rows
 
@@ -46,7 +47,11 @@ def candidate(problem, draw):
 
 def tiers(optimum):
     """The enclosure in floats, and the exact one."""
-    return next(enclosures(optimum.problem)), of_optimum(optimum)
+    return next(enclosures(optimum.problem.form)), enclosure_of(optimum.optimum)
+
+
+def judge(answer, enclosure, rtol):
+    return rule_in_use.judge(enclosure, answer.w, answer.b, answer.plane_rounding(answer.has_w), rtol)
 
 
 @law(share=0.6)

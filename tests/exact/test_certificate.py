@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 import svmref
+from svmref.arithmetic.matrix import Matrix
 from svmref.checker import InvalidCertificate, loads, verify
-from svmref.exact.certificate import confirm_data, of_problem
-from svmref.exact.matrix import Matrix
+from svmref.exact.certificate import confirm_data
 from tests import real_data
 from tests.test_checker import VALID, accepts, changed, corruptions, is_true
 
@@ -88,7 +88,7 @@ def test_the_certificate_is_the_one_derived_by_hand():
     ],
 )
 def test_rows_are_written_exactly(X, rows):
-    assert of_problem(svmref.Problem(X, [0, 1]))["rows"] == rows
+    assert svmref.exact.certificate.rows(svmref.Problem(X, [0, 1]).X) == rows
 
 
 def test_numbers_of_more_than_4300_digits():

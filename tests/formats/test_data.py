@@ -15,7 +15,7 @@ from svmref.formats import libsvm, source
 from svmref.formats.classes import with_class_weights, with_positive
 from svmref.formats.data import parse_data, read_data
 from svmref.formats.dataset import Options
-from svmref.problem import Problem
+from svmref.models.classification import Problem
 
 X, Y = np.array([[0.1, 2], [3, 4], [5, 6]]), np.array([1.0, 2.0, 10.0])
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmref import RBF, BadInput, Unsupported
-from svmref.auditing.models import Trained
+from svmref.auditing.trained import Trained
 from svmref.formats.model_files import parse_model, read_model
 
 LIBSVM = """svm_type c_svc

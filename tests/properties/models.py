@@ -74,6 +74,10 @@ def signs(problem):
     return np.array([Fraction(int(label)) for label in problem.y])
 
 
+def is_squared(problem):
+    return problem.loss == "squared_hinge" and not problem.hard
+
+
 def costs(problem):
     return problem.costs.fractions()
 
@@ -104,7 +108,7 @@ def penalty(problem, w, b):
 
 
 def loss(problem, w, b):
-    return (losses.squared_hinge if problem.squared else losses.hinge)(margins(problem, w, b))
+    return (losses.squared_hinge if is_squared(problem) else losses.hinge)(margins(problem, w, b))
 
 
 def primal_value(problem, w, b):
@@ -115,7 +119,7 @@ def primal_value(problem, w, b):
     return regularization.objective(penalty(problem, w, b), prices, costs(problem))
 
 
-def pull(problem, alpha):
+def full_expansion(problem, alpha):
     """v(α), followed by the constant feature's entry if the intercept is penalised."""
     y = signs(problem)
     constant = [intercepts.expansion(y, alpha, problem.intercept_scaling)] * (
@@ -127,15 +131,15 @@ def pull(problem, alpha):
 def dual_value(problem, alpha):
     """D(α), which is −∞ where a constraint is broken."""
     y, C, active = signs(problem), costs(problem), problem.active
-    capped = ~active | (not (problem.hard or problem.squared))
+    capped = ~active | (not (problem.hard or is_squared(problem)))
     if (alpha < 0).any() or (alpha > C)[capped].any() or (problem.intercept == "free" and alpha @ y != 0):
         return -math.inf
-    if problem.squared:
+    if is_squared(problem):
         gain = regularization.squared_hinge_gain(alpha[active], C[active])
     else:
         gain = regularization.hinge_gain(alpha)
     if problem.penalty == "l1":
-        return gain if abs(pull(problem, alpha)).max() <= 1 else -math.inf
+        return gain if abs(full_expansion(problem, alpha)).max() <= 1 else -math.inf
     w = expansion(rows(problem), y, alpha) if problem.kernel is None else alpha * y
     return gain - penalty(problem, w, problem.intercept_scaling**2 * (alpha @ y))
 
@@ -143,14 +147,16 @@ def dual_value(problem, alpha):
 def feasible_alpha(problem, draw):
     """Any point that satisfies the dual's constraints."""
     shares = draw(vectors(problem.n_rows, st.sampled_from([Fraction(k, 6) for k in (6, 0, 3, 1, 4)])))
-    alpha = shares * (problem.active * draw(POSITIVE) if problem.hard or problem.squared else costs(problem))
+    alpha = shares * (
+        problem.active * draw(POSITIVE) if problem.hard or is_squared(problem) else costs(problem)
+    )
     if problem.intercept == "free":
         classes = [problem.y < 0, problem.y > 0]
         lighter, heavier = sorted(classes, key=lambda members: alpha[members].sum())
         if alpha[heavier].any():
             alpha[heavier] *= alpha[lighter].sum() / alpha[heavier].sum()
     if problem.penalty == "l1":
-        alpha /= max(1, abs(pull(problem, alpha)).max())
+        alpha /= max(1, abs(full_expansion(problem, alpha)).max())
     return alpha
 
 

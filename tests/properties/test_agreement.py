@@ -12,7 +12,7 @@ from scipy import sparse
 
 import svmref
 from tests.properties.brute_force import optimal_objective
-from tests.properties.models import design, law, vectors
+from tests.properties.models import design, is_squared, law, vectors
 
 BAD_ALPHAS = st.sampled_from([10**9, -1, 0, Fraction(1, 3), 1e-300, 1])
 
@@ -29,8 +29,8 @@ def by_clarabel(problem):
     norm = np.diag(prices)
     if problem.kernel:
         norm[:d, :d] = design(problem).astype(float)
-    P = l2 * theta.T @ norm @ theta + problem.squared * xi.T @ np.diag(2 * C) @ xi
-    q = (not l2) * prices @ t + (not problem.squared) * C @ xi
+    P = l2 * theta.T @ norm @ theta + is_squared(problem) * xi.T @ np.diag(2 * C) @ xi
+    q = (not l2) * prices @ t + (not is_squared(problem)) * C @ xi
     at_least = [y[:, None] * plane @ theta + (not problem.hard) * xi, xi]
     A = np.vstack(at_least + [(t - theta)[prices > 0], (t + theta)[prices > 0]] * (not l2))
     c = np.append(np.ones(N), np.zeros(len(A) - N))

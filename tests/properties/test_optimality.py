@@ -10,10 +10,11 @@ from tests.properties.models import (
     NUMBERS,
     costs,
     feasible_plane,
+    full_expansion,
+    is_squared,
     law,
     margins,
     primal_value,
-    pull,
     rows,
     signs,
     solved,
@@ -44,7 +45,7 @@ def test_6_7_w_is_the_expansion_and_the_classes_balance(problem, draw):
 def test_G4_with_l1_the_expansion_is_a_subgradient_of_the_penalty(problem, draw):
     optimum = solved(problem)
     penalised = [*optimum.w, *[optimum.b] * (problem.intercept == "penalized")]
-    for weight, v in zip(penalised, pull(problem, optimum.alpha), strict=True):
+    for weight, v in zip(penalised, full_expansion(problem, optimum.alpha), strict=True):
         assert abs(v) <= 1 if weight == 0 else v == (1 if weight > 0 else -1)
 
 
@@ -57,7 +58,7 @@ def test_8_10_complementary_slackness(problem, draw):
     assert not kkt.margin_slackness(alpha, m, xi).any()
     if problem.hard:
         assert not xi[problem.active].any()
-    elif problem.squared:
+    elif is_squared(problem):
         assert list(alpha) == list(squared_hinge.multipliers(xi, C))
     else:
         assert min(optimum.mu) >= 0 and not lagrangian.gradient_xi(alpha, optimum.mu, C).any()

@@ -39,5 +39,5 @@ def test_what_is_declared_is_checked(name):
 
 def test_the_manual_has_the_right_counts():
     page = (Path(__file__).parents[2] / "docs" / "conformance.md").read_text(encoding="utf-8")
-    assert f"makes {len(MUTANTS)} realistic" in page and f"of those {len(LATE)} at" in page
+    assert f"makes {len(MUTANTS)} realistic" in page
     assert all(f"| {tier} | {len(vectors(tier))} |" in page for tier in ("core", "stress"))

@@ -12,11 +12,13 @@ from sklearn.datasets import load_svmlight_file
 
 import svmref
 from svmref import checker
-from svmref.testing import check_solver, freeze, vectors
+from svmref.testing import check_solver, vectors
 from svmref.testing.cases import SCHEMA, VECTORS
 from tests.cli.command import refusal
 from tests.cli.command import svmref as command
+from tests.properties.models import is_squared
 from tests.testing.smo import smo
+from vectors import __main__ as freeze
 
 ALL, CORE = vectors(), vectors("core")
 
@@ -142,10 +144,10 @@ def test_what_is_left_open_agrees_with_a_linear_programme():
             assert "w" in case.open
             continue
         assert ("b" in case.open) == (low < high) and "w" not in case.open
-        if p.squared or case.tier == "stress" and not case.id.startswith("degenerate"):
+        if is_squared(p) or case.tier == "stress" and not case.id.startswith("degenerate"):
             continue
         alpha, on_margin = np.array(case.expected["alpha"]), p.active & (svmref.solve(p).margins == 1)
-        A = (p.y[:, None] * np.c_[p.design.floats, np.full(p.n_rows, p.intercept != "none")]).T
+        A = (p.y[:, None] * np.c_[p.features.design.floats, np.full(p.n_rows, p.intercept != "none")]).T
         caps = np.full(p.n_rows, math.inf) if p.hard else p.costs.floats()
         room = np.c_[-1.0 * (alpha > 0), alpha < caps] * on_margin[:, None]
         c = rng.normal(size=p.n_rows)

@@ -1,0 +1,38 @@
+"""The dual with the L2 penalty, which is (9) for the notes' problem. Here w is v(α), by (6)."""
+
+import numpy as np
+
+from svmref.arithmetic.linear_systems import blocks, solve
+from svmref.arithmetic.rationals import Array, Rationals
+from svmref.exact.dual import Candidate, Dual, least_squares
+
+
+class L2Dual(Dual):
+    def face(self, rest: Rationals, basis: Array) -> Candidate:
+        """The unknowns are the basis's α, and u. There is an equation for each:
+
+        zᵣ = 0 for each term of the basis, or with the squared hinge, zᵣ + αᵣ/(2Cᵣ) = 0;
+        (Fᵀα − p)ⱼ = ridgeⱼ·uⱼ, where the ridge is 1/B² for a penalised uⱼ, and 0 for a free one.
+        """
+        form, n = self.form, len(basis)
+        held_w, held_imbalance = self.sums(rest)  # what the held terms give
+        ridge = Rationals.of(form.penalised) / form.B**2
+        s, F, d = form.s[basis], form.F[basis], len(held_w)
+
+        if form.loss.quadratic and form.features.kernel is None and n > d:  # w has fewer unknowns than α
+            X = form.features.X[form.rows[basis]]
+            ridges, held = Rationals.join([np.ones(d), ridge]), Rationals.join([held_w, held_imbalance])
+            alpha, theta = least_squares(form, basis, X, F, ridges, held)
+            return Candidate(rest, basis, alpha, self, theta[:d], theta[d:])
+
+        Q = form.features.inner_products(form.rows[basis]) * np.outer(s, s)
+        border = Rationals.of(F)
+        shortfall = -form.exact_residuals(held_w, Rationals.zeros(len(ridge)), basis)
+        if form.loss.quadratic:  # each equation times 2Cᵣ, which keeps the common denominator short
+            scale = 2 * form.C[basis]
+            Q = Q * scale[:, None] + np.eye(n, dtype=int)
+            border, shortfall = border * scale[:, None], shortfall * scale
+        system = blocks(Q, border, F.T, -Rationals.diag(ridge))
+        unknowns = solve(system, Rationals.join([shortfall, -held_imbalance]))
+        alpha, u = unknowns[:n], unknowns[n:]
+        return Candidate(rest, basis, alpha, self, held_w + form.expansion(basis, alpha), u)

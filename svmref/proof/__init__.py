@@ -1,0 +1,1 @@
+"""The checks through which every answer and every verdict must pass. See docs/trust.md."""

@@ -1,0 +1,69 @@
+"""The two sizes against which the rule measures w where ‖w*‖ itself says nothing. See docs/auditing.md."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+
+from svmref.arithmetic.balls import Ball
+from svmref.form import Form
+from svmref.proof.duality import Enclosure
+
+Range: TypeAlias = tuple[float, float]  # holds a true value
+
+NEGLIGIBLE = 1e-6  # w* counts as zero below this share of `natural_size`
+HUGE = 1e140  # whose square is still a double
+
+
+def natural_size(form: Form, longest: float) -> Range:
+    """S, the size of a w that moves some decision value by 1, or the most that C allows if that is less."""
+    R = np.float64(min(longest, HUGE))
+    if R <= 1 / HUGE and not form.features.X[form.rows].any():
+        R = np.float64(1)  # rows of zeros have no unit of their own
+    size = float(1 / R)
+    if not form.loss.hard:
+        size = min(size, float(R * Ball.of(form.C.sum()).mid))
+    if not 1 / HUGE < R < HUGE:  # the squares in R were not doubles
+        return 0.0, size
+    return size, size
+
+
+def w_scale(optimum: Enclosure, longest: float) -> Range:
+    """What rtol multiplies: ‖w*‖, or S where w* counts as zero."""
+    form = optimum.form
+    natural = natural_size(form, longest)
+    norm = optimum.norm.widened(optimum.distance)
+    low, high = max(float(norm.lo), 0.0), float(norm.hi)
+
+    def zero_up_to(size: float, objective: float) -> float:
+        return max(NEGLIGIBLE * size, min(size, 2 * drift(form, objective)))
+
+    if high <= zero_up_to(natural[0], optimum.lower):
+        return natural
+    if low > zero_up_to(natural[1], optimum.upper):
+        return low, high
+    return min(low, natural[0]), max(high, natural[1])
+
+
+def drift(form: Form, objective: float) -> float:
+    """How far the rounding of a kernel matrix can have moved w*, given that P* is at most `objective`.
+
+    If K changes by E, the dual objective at β = αs changes by ½βᵀEβ. It is strongly concave in w, so its
+    maximum moves by at most √(|βᵀEβ| + |β′ᵀEβ′|), which is √2 times the bound on either one's `norm_error`.
+    """
+    if not any(form.features.error):
+        return 0.0
+    if not form.p.any() and (form.loss.smooth or (form.t == 1).all()):
+        total = 2 * objective  # Σα, by D18. With a smooth loss, each α is at most its C·loss
+    else:
+        total = float(Ball.of(form.C.sum()).hi) if form.loss.capped else math.inf
+    largest = min(total, float(Ball.of(form.C.max()).hi)) if form.loss.capped else total
+    error = norm_error(form, total, largest)
+    # The other matrix's P* is greater by at most ½·error². While that is small, 1.5 in place of √2 covers it.
+    return 1.5 * error if error * error <= abs(objective) / 10 else math.inf
+
+
+def norm_error(form: Form, total: float, largest: float) -> float:
+    """At least √|βᵀEβ|, for the error E in the kernel matrix, where the |βᵢ| have this total and largest."""
+    entry, diagonal = form.features.error
+    return math.sqrt(total) * math.sqrt(entry * total + diagonal * largest)
