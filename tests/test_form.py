@@ -62,7 +62,7 @@ def one_class(X, y=None, nu=Fraction(1, 2), **options):
 def by_clarabel(f, X):
     """The primal's optimum, in the variables w, u and ξ."""
     (R, k), d, C = f.F.shape, X.shape[1], f.C.floats()
-    squared = f.loss.quadratic
+    squared = f.loss.squared
     P = sparse.diags(np.r_[np.ones(d), np.zeros(k), 2 * C * squared]).tocsc()
     q = np.r_[np.zeros(d), f.p.floats(), C * (not squared)]
     A = -np.block([[X[f.rows] * f.s[:, None], f.F, np.eye(R)], [np.zeros((R, d + k)), np.eye(R)]])

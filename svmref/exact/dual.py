@@ -44,7 +44,7 @@ class Candidate(Face):
     def slope(self, j: int) -> Fraction:
         form = self.dual.form
         slope: Fraction = form.exact_residuals(self.w, self.u, np.array([j]))[0]
-        if form.loss.quadratic:
+        if form.loss.squared:
             slope += self.rest[j] / (2 * form.C[j])
         return slope
 
@@ -68,7 +68,7 @@ class Dual(ABC):
 
     def start(self, alpha: Rationals, basis: Array) -> tuple[Rationals, Array]:
         """A feasible point and a basis, from an α within its bounds that meets the equalities."""
-        if self.form.loss.quadratic:  # its slopes assume that every positive α is in the basis
+        if self.form.loss.squared:  # its slopes assume that every positive α is in the basis
             basis = np.union1d(basis, alpha.support())
         return alpha, basis
 

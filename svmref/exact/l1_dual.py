@@ -66,7 +66,7 @@ class L1Dual(Dual):
         X = form.features.X[form.rows[terms]].columns(unknown[unknown < d])
         F = form.F[terms][:, unknown[unknown >= d] - d]
 
-        if form.loss.quadratic:
+        if form.loss.squared:
             alpha, values = least_squares(form, terms, X, F, Rationals.zeros(len(unknown)), excess[unknown])
         elif len(terms) == len(unknown):  # a vertex, at which each of the terms has z = 0
             A = Rationals.join([X.rationals() * form.s[terms, None], F], axis=1)

@@ -13,13 +13,18 @@ class L2Dual(Dual):
 
         zᵣ = 0 for each term of the basis, or with the squared hinge, zᵣ + αᵣ/(2Cᵣ) = 0;
         (Fᵀα − p)ⱼ = ridgeⱼ·uⱼ, where the ridge is 1/B² for a penalised uⱼ, and 0 for a free one.
+
+        For the notes' problem, with Q as in D11 and the held rows' share of w and of (7) on the right:
+
+            [Q  y] [α]   [1 − y(X·w_held)]
+            [yᵀ 0] [b] = [−Σ_held αᵢyᵢ   ]
         """
         form, n = self.form, len(basis)
         held_w, held_imbalance = self.sums(rest)  # what the held terms give
         ridge = Rationals.of(form.penalised) / form.B**2
         s, F, d = form.s[basis], form.F[basis], len(held_w)
 
-        if form.loss.quadratic and form.features.kernel is None and n > d:  # w has fewer unknowns than α
+        if form.loss.squared and form.features.kernel is None and n > d:  # w has fewer unknowns than α
             X = form.features.X[form.rows[basis]]
             ridges, held = Rationals.join([np.ones(d), ridge]), Rationals.join([held_w, held_imbalance])
             alpha, theta = least_squares(form, basis, X, F, ridges, held)
@@ -28,7 +33,7 @@ class L2Dual(Dual):
         Q = form.features.inner_products(form.rows[basis]) * np.outer(s, s)
         border = Rationals.of(F)
         shortfall = -form.exact_residuals(held_w, Rationals.zeros(len(ridge)), basis)
-        if form.loss.quadratic:  # each equation times 2Cᵣ, which keeps the common denominator short
+        if form.loss.squared:  # each equation times 2Cᵣ, which keeps the common denominator short
             scale = 2 * form.C[basis]
             Q = Q * scale[:, None] + np.eye(n, dtype=int)
             border, shortfall = border * scale[:, None], shortfall * scale

@@ -3,7 +3,16 @@
     minimise  Ω(w) + p·u + Σᵣ Cᵣ·loss(zᵣ)   over w and u,   where  zᵣ = sᵣ w·Φ(x at rows[r]) + Fᵣ·u − tᵣ
 
 Each r is a *term*, with a *residual* zᵣ and a multiplier αᵣ. The dual asks for Fᵀα = p, as (7) does.
-The notes' problem has a term for each row, with s = F = y, u = (b,), t = 1 and p = 0, so that z = m − 1.
+
+    symbol  meaning                                         in the notes
+    Ω       the penalty                                     ½‖w‖²
+    u       the variables beside w                          b alone
+    s, F    the signs with which w·Φ(x) and u enter a term  both are y
+    t       what a term must reach to cost nothing          1, so that z = m − 1
+    p       the price of u                                  0
+
+Regression and the ν models need p, several u, and two terms for a row. For classification, read u as b.
+With a kernel, `w` and `v` hold the coefficients β of Σ βᵢΦ(xᵢ), and `features.design` is the kernel matrix.
 """
 
 import math
@@ -43,7 +52,7 @@ class Form:
     # One for each uⱼ
     p: Rationals
     penalised: Array  # True where uⱼ/B is under the penalty, like one more weight. The others are free
-    B: Fraction = Fraction(1)
+    B: Fraction = Fraction(1)  # the intercept's scaling
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -80,6 +89,9 @@ class Form:
         """z in doubles, each with exactly the right sign. It is far quicker than the exact values."""
         ball = self.residuals(self.features.design @ Ball.of(w), Ball.of(u))
         return with_exact_signs(ball, lambda terms: self.exact_residuals(w, u, terms))
+
+    def residual_signs(self, w: Rationals, u: Rationals) -> Array:
+        return np.sign(self.rounded_residuals(w, u)).astype(int)
 
     def expansion(self, terms: Array, alpha: Rationals) -> Rationals:
         """v = Σ αᵣsᵣΦ(x), for multipliers of these terms alone."""

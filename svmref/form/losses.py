@@ -14,8 +14,8 @@ from svmref.equations.notation import Scalar, Vector
 class Loss:
     capped = False  # whether the dual holds α to at most C. It is never below 0
     hard = False  # whether z ≥ 0 is a constraint, with no price for breaking it
-    quadratic = False  # whether the optimal α is 2Cξ
-    smooth = False  # whether the loss is never zero, which makes the optimum irrational
+    squared = False  # whether it is ξ², for which the optimal α is 2Cξ
+    smooth = False  # whether it is made of exp and log, so that the optimum is irrational
 
     def value(self, z: Vector) -> Vector:
         raise NotImplementedError
@@ -47,7 +47,7 @@ class Hinge(Loss):
 
 
 class HardMargin(Hinge):
-    """The hinge with an infinite C. A form holds 0 for those C, and so has no loss where z ≥ 0 is met."""
+    """The hinge with an infinite C. C is stored as 0, so P has no loss term, and z ≥ 0 is checked apart."""
 
     capped = False
     hard = True
@@ -57,7 +57,7 @@ class HardMargin(Hinge):
 
 
 class SquaredHinge(Loss):
-    quadratic = True
+    squared = True
 
     def value(self, z: Vector) -> Vector:
         return general.squared_slack(z)

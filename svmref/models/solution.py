@@ -123,7 +123,7 @@ class ExactSolution(Solution):
     def cases(self) -> Array:
         """Each row's case in the KKT table (S6), by its name in `equations.kkt.CASES`, or "no weight"."""
         form, w, multipliers = self.problem.form, self.optimum.w, self.optimum.multipliers
-        z = np.sign(form.rounded_residuals(w, form.with_intercept(self.optimum.u, self.b)))
+        z = form.residual_signs(w, form.with_intercept(self.optimum.u, self.b))
         m = form.s * _decision_signs(form.features.design, w, self.b)[form.rows]
         mu = np.where(z < 0, 0, multipliers.mu_signs)  # the squared hinge has no cap for α to meet
         signs = np.column_stack([multipliers.signs, mu, z, m])

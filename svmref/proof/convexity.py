@@ -20,6 +20,7 @@ MAX_ROWS = 8192
 # The error that rounding explains in Kᵢⱼ/√(KᵢᵢKⱼⱼ), by the length of the mantissa. Doubles get more than a
 # few ulps, since an RBF kernel is commonly computed from ‖x‖² − 2x·z + ‖z‖², which cancels.
 NOISE = {24: 2.0**-20, 53: 2.0**-36}
+SHORT = 20  # bits. Entries this short are taken to be exact, since rounded ones would use their last bits too
 EIGENVALUE_ERROR = 2.0**-44  # for each row: what LAPACK's eigenvalues are allowed to be off by
 
 
@@ -43,8 +44,9 @@ def examine(given: Matrix, rows: Array, rounded: bool) -> Convex:
     bits = _mantissa_length(entries) if rounded and given.is_doubles else None
     gram, proof = _semidefinite(given, rows, NOISE[bits] if bits else 0)
 
+    # A repair is allowed for generous noise. A verdict allows for one correct rounding, and for the repair.
     rounding = 0.0
-    if bits and not _fit(entries, 20):  # rounded values would use their last bits too
+    if bits and not _fit(entries, SHORT):
         rounding = 2.0**-bits * float(entries.diagonal().max())
     if gram is given:
         return Convex(gram, proof, Fraction(0), KernelError(rounding))
@@ -61,7 +63,7 @@ def _semidefinite(given: Matrix, rows: Array, noise: float) -> tuple[Matrix, Pro
     nonzero, distinct, copies = _distinct_rows(K, rows)
     part = Submatrix(K, distinct)
 
-    # Most matrices are plainly definite, or plainly indefinite.
+    # Most matrices are plainly definite, or plainly indefinite. A `refute` call raises NotConvex if it can.
     part.refute_by_diagonal()
     factor = cholesky.in_doubles(part.scaled)
     if factor is not None:
@@ -73,7 +75,7 @@ def _semidefinite(given: Matrix, rows: Array, noise: float) -> tuple[Matrix, Pro
     if eigenvalues[0] < -2 * len(nonzero) * max(noise, EIGENVALUE_ERROR):
         Submatrix(given, distinct).refute_by_eigenvector(eigenvectors[:, 0], eigenvalues[0])
 
-    # Only exact arithmetic can tell a singular matrix from one that rounding has made indefinite.
+    # No witness was found. Only exact arithmetic can tell a singular matrix from a rounded one.
     if K is given:
         try:
             return K, decide_exactly(part, eigenvectors, copies)

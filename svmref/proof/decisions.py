@@ -11,11 +11,11 @@ from svmref.proof.scales import Range
 
 @dataclass(frozen=True)
 class Decisions:
-    """The optimum's decision values are f* = best + δ, for any shift δ from `least` to `greatest`."""
+    """The optimum's decision values are f* = reference + δ, for any shift δ from `least` to `greatest`."""
 
     f: Ball  # the solver's
-    best: Ball
-    change: Ball  # f − best, which is known better than either
+    reference: Ball
+    change: Ball  # f − reference, which is known better than either
     least: Ball
     greatest: Ball
 
@@ -35,7 +35,7 @@ class Decisions:
 
     def beyond_any_b(self, rtol: float) -> bool:
         """Whether it is proven to fail however f is shifted: two rows' errors are too far apart."""
-        allowed = rtol * np.maximum(1, abs(self.best + self._every_shift).hi) * SAFE
+        allowed = rtol * np.maximum(1, abs(self.reference + self._every_shift).hi) * SAFE
         return bool((self.change - allowed).lo.max() > (self.change + allowed).hi.min())
 
     def errors(self, rtol: float) -> tuple[Range, tuple[int, int]]:
@@ -44,11 +44,11 @@ class Decisions:
         Both depend on the optimal b, and the least is meant. So the lower bounds hold for every optimal b,
         and the upper ones for one that is near the solver's.
         """
-        wanted, least, greatest = best_shift(self.change, self.best, rtol), self.least, self.greatest
+        wanted, least, greatest = best_shift(self.change, self.reference, rtol), self.least, self.greatest
         one_shift = Ball.between(
             np.clip(wanted, least.lo, greatest.lo), np.clip(wanted, least.hi, greatest.hi)
         )
-        at_one, at_every = self.best + one_shift, self.best + self._every_shift
+        at_one, at_every = self.reference + one_shift, self.reference + self._every_shift
         lows = abs(self.change - self._every_shift).lo / np.maximum(1, abs(at_every).hi)
         highs = abs(self.change - one_shift).hi / np.maximum(1, abs(at_one).lo)
         error = float(np.fmax(lows, 0).max() / SAFE), float(np.fmin(highs.max() * SAFE, np.inf))
@@ -63,9 +63,9 @@ class Decisions:
         return Ball.between(self.least.lo, self.greatest.hi)
 
 
-def best_shift(errors: Ball, best: Ball, rtol: float) -> float:
+def best_shift(errors: Ball, reference: Ball, rtol: float) -> float:
     """About the shift that leaves every error furthest within its allowance. No proof rests on it."""
-    scale = np.maximum(1, abs(best.mid))
+    scale = np.maximum(1, abs(reference.mid))
 
     def middle(tolerance: float) -> float:
         return float((errors.mid - tolerance * scale).max() / 2 + (errors.mid + tolerance * scale).min() / 2)
@@ -78,6 +78,10 @@ def best_shift(errors: Ball, best: Ball, rtol: float) -> float:
 
 
 def _room_above(f: Ball, rtol: float) -> Ball:
-    """How far f* may lie above f: up to the greatest of f + rtol, f/(1 − rtol) and f/(1 + rtol)."""
+    """How far f* may lie above f: solve f* − f ≤ rtol·max(1, |f*|) for f*, with 0 < rtol < 1.
+
+    The limit is the greatest of f + rtol, f/(1 − rtol) and f/(1 + rtol). For the room below, negate f.
+    The radius covers the roundings here, at most four, and f's own radius times the steepest slope.
+    """
     room = rtol * np.maximum(1, np.maximum(f.mid / (1 - rtol), -f.mid / (1 + rtol)))
     return Ball(room, (4 * U * room + f.rad * rtol / (1 - rtol)) * SAFE)

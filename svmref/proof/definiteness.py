@@ -65,7 +65,7 @@ class Submatrix:
             self.refute(v.put(j, v[j] - (v @ slopes + 1) / slopes[j]))
 
     def refute_by_diagonal(self) -> None:
-        """A diagonal entry must not be far smaller than the rest of its row."""
+        """If K ⪰ 0, no scaled entry is above 2 in size, and only a row of zeros has a zero diagonal."""
         suspects = (self.scaled.diagonal() <= 0) | (abs(self.scaled) > 4).any(1)
         if suspects.any():
             self.refute_near(Rationals.zeros(len(self.rows)).put(suspects.argmax(), 1))
@@ -89,12 +89,13 @@ def decide_exactly(part: Submatrix, eigenvectors: Array, copies: Combinations) -
     import flint  # these two are slow to load
     from scipy.linalg.lapack import dpstrf
 
-    part.refute_within(eigenvectors[:, :16])
+    part.refute_within(eigenvectors[:, :16])  # a quick try, on a few with the least eigenvalues
     order = dpstrf(part.scaled)[1] - 1  # any order is right, and this one gives a well-conditioned basis
     rows = part.rows[order]
     K = part.K[order].T[order].rationals().reduced().integers()
 
-    # Rows that are independent modulo a prime are independent. An unlucky prime finds too few, so try on.
+    # Columns that are independent modulo a prime are independent, and as K is symmetric, their own block is
+    # not singular. An unlucky prime finds too few to span K, and then the next one is tried.
     primes = (p for p in itertools.count(2**62) if flint.fmpz(p).is_prime())
     while True:
         prime = next(primes)
@@ -128,7 +129,7 @@ def _factor(part: Submatrix) -> Array | Rationals:
 
 
 def _combinations(K: Array, rows: Array, inside: Array) -> Combinations | None:
-    """Each other row of K as a combination of those `inside`, or None if they do not span it."""
+    """Each other row of K as a combination of those `inside` the basis, or None if they do not span it."""
     import flint
 
     outside = np.setdiff1d(np.arange(len(K)), inside)
@@ -139,13 +140,15 @@ def _combinations(K: Array, rows: Array, inside: Array) -> Combinations | None:
         return flint.fmpz_mat(len(i), len(j), K[np.ix_(i, j)].ravel().tolist())
 
     square, side = block(inside, inside), block(inside, outside)
-    one_sum = square.solve(
-        side * flint.fmpz_mat([[k + 1] for k in range(len(outside))])
-    )  # shows their length
+    # One trial solve shows how long the coefficients will be.
+    one_sum = square.solve(side * flint.fmpz_mat([[k + 1] for k in range(len(outside))]))
     if len(inside) * len(outside) * max(c.height_bits() for c in one_sum.entries()) > MAX_COMBINATION_BITS:
         raise TooLarge(UNDECIDED)
     solution = square.solve(side)
     numerators, denominator = solution.numer_denom()
+    # With K = [[A, B], [Bᵀ, D]], AX = B and BᵀX = D give K = [I X]ᵀA[I X], which is ⪰ 0 because A is.
+    if square * numerators != side * denominator:
+        return None
     if side.transpose() * numerators != block(outside, outside) * denominator:
         return None
     basis = rows[inside].tolist()

@@ -80,7 +80,9 @@ class DualityGap:
         self.scores: Any = precise_scores(form.features, w) if precise else scores(form.features, w)
         self.lift = lift = type(self.scores).of  # puts exact values into the same arithmetic
         self.squared_norm = form.features.squared_norm(lift(w), self.scores)
-        v_squared = form.features.squared_norm(lift(v), self.scores)
+        v_squared = form.features.squared_norm(
+            lift(v), self.scores
+        )  # only a kernel uses scores, and has w = v
         self.dual = lift(multipliers.dual_objective(v_squared, lift))
 
     def residuals(self, u: Rationals, stretch: Fraction = Fraction(1)) -> Any:
@@ -89,7 +91,10 @@ class DualityGap:
 
     @np.errstate(all="ignore")
     def enclosure(self, u: Rationals, stretch: Fraction = Fraction(1)) -> Enclosure:
-        """What α proves together with the point stretch·(w, u)."""
+        """What α proves together with the point stretch·(w, u).
+
+        Any stretch is sound. One a little above 1 can lift residuals that rounding leaves near 0 to z ≥ 0.
+        """
         form = self.form
         z = self.residuals(u, stretch)
         f = (self.scores + form.intercept(u)) * stretch
@@ -106,7 +111,7 @@ class DualityGap:
 
         distance = math.inf
         if form.penalty.quadratic:
-            distance = float(Ball.of(dual.squared_error_bound(gap, 0.0)).sqrt().hi)  # S13
+            distance = float(Ball.of(dual.squared_error_bound(gap, 0.0)).sqrt().hi)  # S13, from P − D
         norm = squared_norm.ball().sqrt()
         return Enclosure(
             form, w, u, self.multipliers.alpha, f.ball(), z.ball(), norm, lower, float(upper), distance

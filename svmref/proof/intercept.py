@@ -1,7 +1,8 @@
 """Where the optimal b lie (S12), when the optimal w is known only approximately.
 
-With w* fixed, the optimal b are those that minimise the objective. Raising any score can only lower them,
-so the two ends of the scores' balls give bounds. Results are shifts δ from a given b, to b + δ.
+With w* fixed, the optimal b are those that minimise the objective, and they form an interval. Its ends never
+rise when a score rises, and adding c to every score lowers them by c. So the two ends of the scores' balls
+give bounds, and errors of at most r move the interval by at most r. Results are shifts δ, from b to b + δ.
 """
 
 import bisect
@@ -30,7 +31,7 @@ def optimal_shifts(form: Form, z: Ball, distance: float, leeway: float = 0) -> t
         return near, near
     if len(form.p) > 1:  # the best b depends on the other free variables, and nothing here bounds those
         return zero.widened(math.inf), zero.widened(math.inf)
-    if form.loss.smooth or form.loss.quadratic:
+    if form.loss.smooth or form.loss.squared:
         near = _bracket(form, z.mid).widened(z.rad.max())
         return near, near
 
@@ -40,8 +41,8 @@ def optimal_shifts(form: Form, z: Ball, distance: float, leeway: float = 0) -> t
         least = Ball.between(floors.lo.max(), floors.hi.max())
         return least, Ball.between(ceilings.lo.min(), ceilings.hi.min())
     slopes = _HingeSlopes(form, leeway)
-    least = Ball.between(slopes.first_level(kinks.lo, 1), slopes.first_level(kinks.hi, 1))
-    greatest = -Ball.between(slopes.first_level(-kinks.hi, -1), slopes.first_level(-kinks.lo, -1))
+    least = Ball.between(slopes.first_not_falling(kinks.lo, 1), slopes.first_not_falling(kinks.hi, 1))
+    greatest = -Ball.between(slopes.first_not_falling(-kinks.hi, -1), slopes.first_not_falling(-kinks.lo, -1))
     return least, greatest
 
 
@@ -55,20 +56,21 @@ class _HingeSlopes:
             integers = integers.astype(np.int64)
         self.C, self.p, self.s, self.leeway = integers[:-1], int(integers[-1]), form.s, leeway
 
-    def first_level(self, kinks: Array, way: int) -> float:
+    def first_not_falling(self, kinks: Array, way: int) -> float:
         """The first kink after which the objective no longer falls, as b goes up (1) or down (−1)."""
         order = kinks.argsort()
         C, s = self.C[order], way * self.s[order]
         # After k kinks, the loss rises in those passed that have s < 0, and falls in the others with s > 0.
         rising = np.concatenate([[0], C * (s < 0)]).cumsum()
         passed = np.concatenate([[0], C * (s > 0)]).cumsum()
-        leeway, one = self.leeway.as_integer_ratio()
+        top, bottom = self.leeway.as_integer_ratio()
 
-        def is_level(k: int) -> bool:
+        def not_falling(k: int) -> bool:
             falling = int(passed[-1] - passed[k])
-            return one * way * self.p + (one + leeway) * int(rising[k]) >= (one - leeway) * falling
+            # way·p + (1 + leeway)·rising − (1 − leeway)·falling ≥ 0, in integers
+            return bottom * way * self.p + (bottom + top) * int(rising[k]) >= (bottom - top) * falling
 
-        k = bisect.bisect_left(range(len(kinks) + 1), True, key=is_level)
+        k = bisect.bisect_left(range(len(kinks) + 1), True, key=not_falling)
         return float(np.concatenate([[-math.inf], kinks[order], [math.inf]])[k])
 
 

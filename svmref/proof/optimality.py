@@ -1,11 +1,12 @@
-"""The KKT conditions, checked exactly. In a convex problem they prove a point optimal, whatever found it."""
+"""The KKT conditions, checked exactly. In a convex problem they prove a point optimal, whatever found it.
+
+A Form is convex: any kernel matrix that needs a test has passed it before, in `models/base.py`.
+"""
 
 import math
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations import general, kkt, squared_hinge
@@ -31,16 +32,19 @@ class Optimum:
         """(10), with the least slacks ξ that the constraints of (4) allow."""
         form, multipliers = self.form, self.multipliers
         # Whether a product is 0 depends only on the signs of its factors, so signs stand in for α, μ and z.
-        z = np.sign(form.rounded_residuals(self.w, self.u)).astype(int)
-        xi = general.slack(z)
-        _require(not kkt.margin_slackness(multipliers.signs, z + 1, xi).any(), "α(z + ξ) = 0")
-        if form.loss.quadratic:  # there is no μ, and α = 2Cξ takes the place of (8)
-            _require((multipliers.signs == xi).all(), "α > 0 just where ξ > 0")
+        z_signs = form.residual_signs(self.w, self.u)
+        xi_signs = general.slack(z_signs)
+        m_signs = z_signs + 1  # the notes write m − 1 for z
+        _require(not kkt.margin_slackness(multipliers.signs, m_signs, xi_signs).any(), "α(z + ξ) = 0")
+        if form.loss.hard:
+            _require(not xi_signs.any(), "z ≥ 0")  # (1)
+        elif form.loss.squared:  # there is no μ, and α = 2Cξ takes the place of (8)
+            _require((multipliers.signs == xi_signs).all(), "α > 0 just where ξ > 0")
             support = multipliers.support
             due = squared_hinge.multipliers(general.slack(self._support_residuals), form.C[support])
             _require(not (self.alpha[support] - due).any(), "α = 2Cξ")
         else:
-            _require(not kkt.slack_slackness(multipliers.mu_signs, xi).any(), "μξ = 0")
+            _require(not kkt.slack_slackness(multipliers.mu_signs, xi_signs).any(), "μξ = 0")
 
     def _check_stationarity(self) -> None:
         """(6) and (7)."""
@@ -63,7 +67,7 @@ class Optimum:
     def objective(self) -> Fraction:
         """P and D are equal here (S11), so take whichever is quicker."""
         form = self.form
-        if not form.loss.quadratic:  # D needs no residuals. Where it needs ‖v‖², v is w
+        if not form.loss.squared:  # D needs no residuals. Where it needs ‖v‖², v is w
             return Fraction(self.multipliers.dual_objective(self.squared_norm))
         z = Rationals.zeros(len(form)).put(
             self.multipliers.support, self._support_residuals

@@ -16,7 +16,11 @@ HUGE = 1e140  # whose square is still a double
 
 
 def natural_size(form: Form, longest: float) -> Range:
-    """S, the size of a w that moves some decision value by 1, or the most that C allows if that is less."""
+    """S, the size of a w that moves some decision value by 1, or the most that C allows if that is less.
+
+    `longest` is at least every ‖Φ(xᵢ)‖. The rule needs only a rough size, so S is defined as the double that
+    is computed here.
+    """
     R = np.float64(min(longest, HUGE))
     if R <= 1 / HUGE and not form.features.X[form.rows].any():
         R = np.float64(1)  # rows of zeros have no unit of their own
@@ -28,19 +32,19 @@ def natural_size(form: Form, longest: float) -> Range:
     return size, size
 
 
-def w_scale(optimum: Enclosure, longest: float) -> Range:
+def w_scale(enclosure: Enclosure, longest: float) -> Range:
     """What rtol multiplies: ‖w*‖, or S where w* counts as zero."""
-    form = optimum.form
+    form = enclosure.form
     natural = natural_size(form, longest)
-    norm = optimum.norm.widened(optimum.distance)
+    norm = enclosure.norm.widened(enclosure.distance)
     low, high = max(float(norm.lo), 0.0), float(norm.hi)
 
     def zero_up_to(size: float, objective: float) -> float:
-        return max(NEGLIGIBLE * size, min(size, 2 * drift(form, objective)))
+        return max(NEGLIGIBLE * size, min(size, 2 * drift(form, objective)))  # w* moves, and so does the norm
 
-    if high <= zero_up_to(natural[0], optimum.lower):
+    if high <= zero_up_to(natural[0], enclosure.lower):
         return natural
-    if low > zero_up_to(natural[1], optimum.upper):
+    if low > zero_up_to(natural[1], enclosure.upper):
         return low, high
     return min(low, natural[0]), max(high, natural[1])
 
@@ -48,18 +52,20 @@ def w_scale(optimum: Enclosure, longest: float) -> Range:
 def drift(form: Form, objective: float) -> float:
     """How far the rounding of a kernel matrix can have moved w*, given that P* is at most `objective`.
 
-    If K changes by E, the dual objective at β = αs changes by ½βᵀEβ. It is strongly concave in w, so its
-    maximum moves by at most √(|βᵀEβ| + |β′ᵀEβ′|), which is √2 times the bound on either one's `norm_error`.
+    Let β and β′ be αs at the maxima of the duals D for K, and D′ for K + E. As D′(β) = D(β) − ½βᵀEβ, and
+    each is strongly concave in w,   ½‖w − w′‖² ≤ D′(β′) − D′(β) ≤ ½|βᵀEβ| + ½|β′ᵀEβ′|.
+    So the distance is at most √2 times a `norm_error` that holds for both.
     """
     if not any(form.features.error):
         return 0.0
     if not form.p.any() and (form.loss.smooth or (form.t == 1).all()):
-        total = 2 * objective  # Σα, by D18. With a smooth loss, each α is at most its C·loss
+        # By D18 the hinge has Σα = ‖w‖² + ΣCξ ≤ 2P. Its square has Σα = 2P, and a smooth loss has α ≤ C·loss.
+        total = 2 * objective
     else:
         total = float(Ball.of(form.C.sum()).hi) if form.loss.capped else math.inf
     largest = min(total, float(Ball.of(form.C.max()).hi)) if form.loss.capped else total
     error = norm_error(form, total, largest)
-    # The other matrix's P* is greater by at most ½·error². While that is small, 1.5 in place of √2 covers it.
+    # The other P* is greater by about ½·error². While that is under 6%, so is the rise in Σα: 1.06·√2 < 1.5.
     return 1.5 * error if error * error <= abs(objective) / 10 else math.inf
 
 

@@ -1,8 +1,11 @@
 """The rule that decides between "pass" and "fail", applied with proven bounds. docs/auditing.md states it.
 
-With the L2 penalty an answer passes if ‖w − w*‖ ≤ rtol·‖w*‖, and its decision values are within rtol of the
-optimum's. With L1 it passes if its objective is within rtol of P*. A test is True or False only where that
-is proven, and None where the bounds do not decide.
+With the L2 penalty there are two tests: ‖w − w*‖ ≤ rtol·‖w*‖, with the size S of `scales.py` in place of a
+‖w*‖ near 0; and decision values within rtol of the optimum's. With L1 there is one: the objective is within
+rtol of P*. A test is True or False only where that is proven, and None where the bounds do not decide.
+
+"Pass" needs every test to be True. "Fail" needs one to be False for all that rounds to the answer too.
+Anything else is "undecided". The optimum is known only through an Enclosure, whose w is near w*.
 """
 
 import math
@@ -19,6 +22,8 @@ from svmref.proof.duality import Enclosure
 from svmref.proof.intercept import optimal_shifts
 from svmref.proof.scales import HUGE, Range, drift, norm_error, w_scale
 from svmref.proof.scores import feature_lengths, scores
+
+COST_ROUNDINGS = 4  # that a solver's Cᵢ may have had, as a product of C and two weights
 
 
 @dataclass(frozen=True)
@@ -49,16 +54,18 @@ class Judgement:
 
     @property
     def verdict(self) -> str:
-        if all(self.tests.values()):
+        if all(test is True for test in self.tests.values()):
             return "pass"
         return "fail" if self.beyond_rounding else "undecided"
 
 
 @np.errstate(all="ignore")
-def judge(optimum: Enclosure, w: Rationals, b: Fraction | None, rounding: Rounding, rtol: float) -> Judgement:
+def judge(
+    enclosure: Enclosure, w: Rationals, b: Fraction | None, rounding: Rounding, rtol: float
+) -> Judgement:
     """Judge a solver's plane. If it gave no b, the one that suits its w best is supplied."""
-    comparison = Comparison(optimum, w, b, rtol)
-    if optimum.form.penalty.quadratic:
+    comparison = Comparison(enclosure, w, b, rtol)
+    if enclosure.form.penalty.quadratic:
         return _judge_plane(comparison, rounding, rtol)
     return _judge_objective(comparison, rounding, rtol)
 
@@ -66,33 +73,35 @@ def judge(optimum: Enclosure, w: Rationals, b: Fraction | None, rounding: Roundi
 class Comparison:
     """A solver's plane beside the enclosure's. The arithmetic is exact if the enclosure is."""
 
-    def __init__(self, optimum: Enclosure, w: Rationals, b: Fraction | None, rtol: float) -> None:
-        self.optimum, self.w = optimum, w
-        self.form = form = optimum.form
-        features, exact = form.features, optimum.exact is not None
+    def __init__(self, enclosure: Enclosure, w: Rationals, b: Fraction | None, rtol: float) -> None:
+        self.enclosure, self.w = enclosure, w
+        self.form = form = enclosure.form
+        features, exact = form.features, enclosure.exact is not None
         lift: Any = Rationals.of if exact else Ball.of
 
         # Differences are found first, since they are known to far more digits than either side.
-        self.w_change = w - optimum.w
+        self.w_change = w - enclosure.w
         score_change = features.design @ self.w_change if exact else scores(features, self.w_change)
         self.squared_distance = features.squared_norm(
             self.w_change if features.kernel is None else lift(self.w_change), score_change
         )
         self.has_b = b is not None
         if b is None:
-            b = optimum.b - Fraction(best_shift(Ball.of(score_change)[form.rows], optimum.f[form.rows], rtol))
+            b = enclosure.b - Fraction(
+                best_shift(Ball.of(score_change)[form.rows], enclosure.f[form.rows], rtol)
+            )
         self.b = b
-        self.u = form.with_intercept(optimum.u, b)
-        self.f_change = Ball.of(score_change + (b - optimum.b))
+        self.u = form.with_intercept(enclosure.u, b)
+        self.f_change = Ball.of(score_change + (b - enclosure.b))
 
         if exact:
             own_scores = features.design @ w
             self.f = Ball.of(own_scores + b)
             self.z = form.residuals(own_scores, self.u)
         else:
-            self.f = optimum.f + self.f_change
+            self.f = enclosure.f + self.f_change
             own_scores = self.f - b
-            self.z = optimum.z + form.s * self.f_change[form.rows]
+            self.z = enclosure.z + form.s * self.f_change[form.rows]
         squared_norm = features.squared_norm(lift(w), own_scores)
         self.objective = Ball.of(form.objective(lift(w), self.u, squared_norm, self.z))
 
@@ -105,14 +114,14 @@ class Comparison:
         """‖w − w*‖."""
         square = self.squared_distance
         root = Ball.root(max(square, Fraction(0))) if isinstance(square, Fraction) else square.sqrt()
-        return root.widened(self.optimum.distance)
+        return root.widened(self.enclosure.distance)
 
     def excess(self) -> Range:
         """P − P*. P is infinite where a constraint is broken: a hard margin's, or b = 0."""
         if self.stray_b:
             return math.inf, math.inf
-        low = max(float((self.objective - self.optimum.upper).lo), 0.0)
-        high = float((self.objective - self.optimum.lower).hi)
+        low = max(float((self.objective - self.enclosure.upper).lo), 0.0)
+        high = float((self.objective - self.enclosure.lower).hi)
         if self.form.loss.hard:
             z = Ball(self.z.sign(), 0) if isinstance(self.z, Rationals) else self.z
             if (z.mid < -z.rad).any():
@@ -123,12 +132,12 @@ class Comparison:
 
     def decisions(self, w_doubt: Array, distance: float, leeway: float) -> Decisions:
         """For a w* within `distance` of the enclosure's w, which moves the scores by at most `w_doubt`."""
-        form, optimum, rows = self.form, self.optimum, self.form.rows
-        if distance == 0 and not form.loss.capped and _has_one_b(optimum):
+        form, enclosure, rows = self.form, self.enclosure, self.form.rows
+        if distance == 0 and not form.loss.capped and _has_one_b(enclosure):
             least = greatest = Ball.of(0)  # with no cap on α, it does not jump with C either
         else:
-            least, greatest = optimal_shifts(form, optimum.z.widened(w_doubt), distance, leeway)
-        best, change = optimum.f[rows].widened(w_doubt), self.f_change[rows].widened(w_doubt)
+            least, greatest = optimal_shifts(form, enclosure.z.widened(w_doubt), distance, leeway)
+        best, change = enclosure.f[rows].widened(w_doubt), self.f_change[rows].widened(w_doubt)
         return Decisions(self.f[rows], best, change, least, greatest)
 
 
@@ -140,32 +149,33 @@ def _has_one_b(enclosure: Enclosure) -> bool:
 
 
 def _judge_plane(comparison: Comparison, rounding: Rounding, rtol: float) -> Judgement:
-    form, optimum = comparison.form, comparison.optimum
+    form, enclosure = comparison.form, comparison.enclosure
     lengths = feature_lengths(form.features)[form.rows]
 
     def decisions_within(distance: float) -> Decisions:
         w_doubt = lengths * distance * SAFE if distance else np.zeros(len(form))
-        return comparison.decisions(w_doubt, distance, leeway=4 * rounding.unit)
+        return comparison.decisions(w_doubt, distance, leeway=COST_ROUNDINGS * rounding.unit)
 
     # The first test: ‖w − w*‖ ≤ rtol·‖w*‖.
-    error, scale = comparison.distance(), w_scale(optimum, lengths.max())
+    error, scale = comparison.distance(), w_scale(enclosure, lengths.max())
     least_allowed, most_allowed = (Ball.of(scale[0]) * rtol).lo, (Ball.of(scale[1]) * rtol).hi
     w_test = _at_most(error, least_allowed, most_allowed)
-    if optimum.exact is not None and comparison.squared_distance == 0:
+    if enclosure.exact is not None and comparison.squared_distance == 0:
         w_test = True
 
     # The second test: the decision values. A supplied b is only one of those that the solver might mean.
-    decisions = decisions_within(optimum.distance)
+    decisions = decisions_within(enclosure.distance)
     f_test = decisions.within(rtol)
     if not comparison.has_b and not f_test:
         f_test = False if decisions.beyond_any_b(rtol) else None
 
     # "Fail" must hold for all that rounds to this answer, and for all that rounds to this kernel matrix.
     moved = _kernel_doubt(comparison)
-    loose = decisions_within(optimum.distance + moved) if moved else decisions
+    loose = decisions_within(enclosure.distance + moved) if moved else decisions
     loose = loose.widened(rounding.f[form.rows])
     f_fails = loose.within(rtol) is False if comparison.has_b else loose.beyond_any_b(rtol)
-    w_fails = error.widened(rounding.norm + 2 * rtol * moved + moved).lo > most_allowed
+    least_error = error.widened(rounding.norm + moved).lo
+    w_fails = least_error > most_allowed + 2 * rtol * moved  # ‖w*‖ grows as w* moves, and as the norm changes
 
     (low, high), changed = decisions.errors(rtol)
     if f_test is False:
@@ -173,7 +183,7 @@ def _judge_plane(comparison: Comparison, rounding: Rounding, rtol: float) -> Jud
     if f_test is True:
         high = min(high, rtol)
     return Judgement(
-        optimum,
+        enclosure,
         {"w": w_test, "decisions": f_test},
         bool(w_fails or f_fails),
         comparison.b,
@@ -192,14 +202,14 @@ def _kernel_doubt(comparison: Comparison) -> float:
     if not any(form.features.error):
         return 0.0
     sizes = abs(comparison.w_change.floats())
-    return drift(form, comparison.optimum.upper) + norm_error(form, sizes.sum(), sizes.max())
+    return drift(form, comparison.enclosure.upper) + norm_error(form, sizes.sum(), sizes.max())
 
 
 def _judge_objective(comparison: Comparison, rounding: Rounding, rtol: float) -> Judgement:
     """Whether P ≤ P* + rtol·|P*|, and for a hard margin whether every z ≥ −rtol."""
-    form, optimum, z = comparison.form, comparison.optimum, Ball.of(comparison.z)
-    least_allowed = (Ball.of(abs(optimum.lower)) * rtol + optimum.lower).lo
-    most_allowed = (Ball.of(abs(optimum.upper)) * rtol + optimum.upper).hi
+    form, enclosure, z = comparison.form, comparison.enclosure, Ball.of(comparison.z)
+    least_allowed = (Ball.of(abs(enclosure.lower)) * rtol + enclosure.lower).lo
+    most_allowed = (Ball.of(abs(enclosure.upper)) * rtol + enclosure.upper).hi
     tests = [_at_most(comparison.objective, least_allowed, most_allowed)]
 
     # P grows with each |wⱼ| and with |b|, and falls with each residual. So take each at its most favourable.
@@ -221,7 +231,7 @@ def _judge_objective(comparison: Comparison, rounding: Rounding, rtol: float) ->
     elif None in tests:
         test = None
     return Judgement(
-        optimum, {"objective": test}, bool(fails), comparison.b, comparison.f, comparison.excess()
+        enclosure, {"objective": test}, bool(fails), comparison.b, comparison.f, comparison.excess()
     )
 
 

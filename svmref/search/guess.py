@@ -24,7 +24,11 @@ MAX_SETBACKS = 2  # refinements in a row that do not beat the best guess
 
 
 class Search:
-    """The FloatForm's row i stands for the dual's variable `variables[i]`, whose value is αᵢ·units[i]·C."""
+    """Makes candidates for the optimum of a dual, by solving a similar form in doubles.
+
+    The FloatForm's row i stands for the dual's variable `variables[i]`, whose value is αᵢ·units[i]·C. Only L1
+    needs that. With L2, row i is simply term i, every unit is 1, and nothing is `idle`.
+    """
 
     def __init__(self, dual: Dual, similar_form: Form) -> None:
         self.dual, self.form = dual, dual.form
@@ -70,14 +74,14 @@ class Search:
             floats = replace(floats, tolerance=min(max(1e-3 / n_terms**2, floats.tolerance), 1e-10))
         theta, alpha, _ = estimate(floats)
         some_capped = bool((alpha == floats.caps)[:n_terms].any())
-        room = np.array([alpha, floats.caps - alpha])
+        room = np.array([alpha, floats.caps - alpha])  # above 0, and below the cap
 
         log_C = self.scaled.log_C
         if self.form.loss.hard:
             # The search gave it a large C. If some α meets that, α is C times a ray, plus a little.
             self.looks_unbounded = some_capped
             if some_capped:
-                room[0, :n_terms] *= alpha[:n_terms] > 1e-4
+                room[0, :n_terms] *= alpha[:n_terms] > 1e-4  # drop the little
             room[1, :n_terms] = np.inf
         elif some_capped or self.scaled.log_true_C < log_C:  # then α grows in step with C
             log_C = self.scaled.log_true_C

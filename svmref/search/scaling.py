@@ -58,7 +58,7 @@ def scale(form: Form, basis_only: bool) -> Scaled:
     if form.p.any():
         linear[d:] = -(form.p / form.C.max()).floats()
     floats = FloatForm(M, ridge, linear, Ball.of(form.t).mid, costs, np.zeros(n), n)
-    if form.loss.quadratic:
+    if form.loss.squared:
         floats.softness = 1 / (2 * costs)
         # w = 0 costs at most Σ Cᵣtᵣ², so no optimal Cᵣξᵣ² is more. This is twice that bound on α = 2Cξ.
         floats.caps = 4 * np.sqrt(costs * (costs @ floats.target**2))
@@ -94,7 +94,7 @@ def _milder_C(form: Form, log_C: float, log_weakness: Array, basis_only: bool) -
             log_C = min(log_C, -free_to_move[0] - math.log2(WEAKEST_PENALTY))
 
     # Once C is so small that every |w·x| < 1, a smaller one leaves α/C as it is, if the targets are all 1.
-    same_alpha = basis_only or not (form.loss.quadratic or form.loss.smooth)
+    same_alpha = basis_only or not (form.loss.squared or form.loss.smooth)
     if same_alpha and form.penalty.quadratic and len(log_weakness) and (form.t == 1).all():
         log_C = max(log_C, -np.logaddexp2.reduce(log_weakness) - math.log2(4 * len(form)))
     return log_C

@@ -19,10 +19,12 @@ MAX_RANK = 3200
 
 
 def by_search(form: Form) -> Optimum:
+    """The usual way, from a floating-point guess."""
     return search_and_finish(_dual(form, use_floats=True))
 
 
 def from_guess(form: Form, alpha: Rationals, use_floats: bool = True) -> Optimum:
+    """The exact method alone, from any α."""
     dual = _dual(form, use_floats)
     return _finish(dual, alpha, dual.least_basis())
 
@@ -73,7 +75,7 @@ def _checked(candidate: Candidate) -> Optimum | None:
 
 
 def _refuse_if_unbounded(candidate: Candidate) -> None:
-    """A face is an affine function of the held α. Far out on a ray, its linear part is that ray."""
+    """If the classes overlap, α is C·ray + offset. The offset is the same face with the held α at 0."""
     dual = candidate.dual
     ray = candidate.alpha - dual.face(candidate.rest * 0, candidate.basis).alpha
     if is_ray(dual.form, ray):
@@ -81,7 +83,7 @@ def _refuse_if_unbounded(candidate: Candidate) -> None:
 
 
 def _dual(form: Form, use_floats: bool) -> Dual:
-    """The basis can have as many terms as the data have rank, and exact elimination is cubic in them."""
+    """The penalty's dual, within limits: elimination is cubic in the basis, which can reach the rank."""
     X = form.features.X
     if len(form) > MAX_RANK and form.features.kernel is not None:
         raise TooLarge(OUT_OF_REACH.format(f"it has a kernel and more than {MAX_RANK:,} rows"))
