@@ -22,10 +22,13 @@ GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234 is a thousand
 def decimal_mark(table: Table, columns: Sequence[int]) -> str:
     """The comma, if numbers have one. A mark that could be separating thousands throughout is refused."""
     # Spreadsheets separate by semicolons where the point is not the decimal mark.
-    for mark in ",." if table.delimiter == ";" else ",":
+    marks = [",", "."] if table.delimiter == ";" else [","]
+    for mark in marks:
         doubt = None
         for j in columns:
-            for i, cell in enumerate(table.cells(j) if mark in table.columns[j] else []):
+            if mark not in table.columns[j]:
+                continue
+            for i, cell in enumerate(table.cells(j)):
                 if mark in cell and GROUPED.fullmatch(cell):
                     doubt = doubt or f"{table.place(i, j)}: the {mark!r} in {cell!r}"
                 elif mark in cell and is_number(cell):
@@ -55,7 +58,8 @@ def numbers(table: Table, j: int, mark: str, exact: bool = False) -> NDArray[Any
             hint = f"; the line was split at {table.delimiter!r}, which --delimiter changes"
         elif i == 0:
             hint = "; delete the row if it holds no data, or leave the column out with --ignore"
-            hint += ", or give --header if the row names the columns" * (not table.header)
+            if not table.header:
+                hint += ", or give --header if the row names the columns"
         raise BadInput(f"{table.place(i, j)}: {cell[:40]!r} is not a plain finite number{hint}")
     words = text.replace(",", ".").replace("\n", " ")
     doubles = np.loadtxt([words], ndmin=1)
@@ -81,7 +85,7 @@ def labels(table: Table, j: int, mark: str) -> NDArray[Any]:
             _refuse_missing(table, label, i, j)
         if len(label) > 200:
             raise TooLarge(f"{table.place(i, j)}: a label may have at most 200 characters")
-        other = spellings.setdefault(_look(label), label)
+        other = spellings.setdefault(_visible_letters(label), label)
         if other != label:
             how = "case or spaces" if (label + other).isascii() else "case, spaces or invisible characters"
             raise BadInput(
@@ -91,7 +95,7 @@ def labels(table: Table, j: int, mark: str) -> NDArray[Any]:
     return np.array(cells)
 
 
-def _look(label: str) -> str:
+def _visible_letters(label: str) -> str:
     """What a reader sees of it, apart from case."""
     letters = unicodedata.normalize("NFD", label).casefold()
     return "".join(c for c in letters if not c.isspace() and unicodedata.category(c) != "Cf")

@@ -52,7 +52,8 @@ def by_class(data: Dataset, class_weights: Iterable[tuple[str, Fraction]]) -> di
     """Each weight, under the label that its text spells."""
     weights = {}
     for text, weight in class_weights:
-        if (label := find_class(data, text)) in weights or weight < 0:
+        label = find_class(data, text)
+        if label in weights or weight < 0:
             raise BadInput(f"the class {text!r} must have one weight, and it must not be negative")
         weights[label] = weight
     return weights
@@ -97,5 +98,6 @@ def refuse_regression_targets(labels: NDArray[Any]) -> None:
         )
 
 
-def listing(labels: list[Any]) -> str:
-    return ", ".join(map(str, labels[:10])) + ", ..." * (len(labels) > 10)
+def listing(items: list[Any], most: int = 10) -> str:
+    shown = ", ".join(map(str, items[:most]))
+    return f"{shown}, ..." if len(items) > most else shown

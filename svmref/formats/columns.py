@@ -8,6 +8,7 @@ import numpy as np
 
 from svmref.errors import BadInput
 from svmref.formats import cells
+from svmref.formats.classes import listing
 from svmref.formats.dataset import FEW_CLASSES, Dataset, Layout, Options
 from svmref.formats.table import Table
 from svmref.inputs import composed
@@ -65,9 +66,8 @@ def _choose_layout(table: Table, options: Options) -> Layout:
             f"column {unnamed[0]} has no name on line {table.header_line}; "
             f"if it only numbers the rows, give --ignore {unnamed[0]}, and otherwise name it"
         )
-    return Layout(
-        table.header, len(table.columns), table.delimiter, features, label, next(iter(weight), None)
-    )
+    weight_column = weight[0] if weight else None
+    return Layout(table.header, len(table.columns), table.delimiter, features, label, weight_column)
 
 
 def _match_layout(table: Table, options: Options, like: Layout) -> Layout:
@@ -75,10 +75,9 @@ def _match_layout(table: Table, options: Options, like: Layout) -> Layout:
     if like.header and not table.header and options.header is None:
         _refuse_header_with_numbers(table, options)
     places = _places(table, like)
-    label, weight = (
-        places[j] if j in places and not _is_blank(table, places[j]) else None
-        for j in (like.label, like.weight)
-    )
+    optional = [j for j in (like.label, like.weight) if j in places]
+    filled: dict[int | None, int] = {j: places[j] for j in optional if not _is_blank(table, places[j])}
+    label, weight = filled.get(like.label), filled.get(like.weight)
     features = [places[j] for j in like.features]
     return Layout(table.header, len(table.columns), table.delimiter, features, label, weight)
 
@@ -180,14 +179,13 @@ def _some_values(column: str) -> list[str]:
 def _refuse_header_with_numbers(table: Table, options: Options) -> None:
     """Columns are often named by years or wavelengths, and pandas numbers them from 0."""
     first = {j: cell for j, column in enumerate(table.columns) if (cell := column[:200].partition("\n")[0])}
-    names = LABEL_NAMES | {
-        composed(name).casefold() for name in [options.label] if name and not name.isdigit()
-    }
+    names = set(LABEL_NAMES)
+    if options.label and not options.label.isdigit():
+        names.add(composed(options.label).casefold())
     named = any(cell.casefold() in names and table.cells(j).count(cell) == 1 for j, cell in first.items())
     if named or (len(first) > 2 and all(cell == str(k) for k, cell in enumerate(first.values()))):
-        raise BadInput(
-            f"line {table.lines[0]} holds numbers, but may be a header; give --header or --no-header"
-        )
+        line = table.lines[0]
+        raise BadInput(f"line {line} holds numbers, but may be a header; give --header or --no-header")
 
 
 def _refuse_lone_first_label(table: Table, label: int) -> None:
@@ -206,6 +204,4 @@ def _listing(table: Table, columns: Sequence[int]) -> str:
     for _, pairs in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
         run = [j for _, j in pairs]
         parts += [f"{table.name(run[0])} to {table.name(run[-1])}"] if len(run) > 3 else map(table.name, run)
-    return (
-        ("columns " if len(columns) > 1 else "column ") + ", ".join(parts[:20]) + ", ..." * (len(parts) > 20)
-    )
+    return ("columns " if len(columns) > 1 else "column ") + listing(parts, 20)

@@ -17,7 +17,7 @@ DELIMITERS = {",": ",", ";": ";", "tab": "\t", "|": "|", "space": " "}
 MAX_CLASSES = 200
 FEW_CLASSES = 30  # more distinct values than this need other evidence of being classes
 
-# A number in a data file. No quantifier gives back what it took, so matching takes linear time.
+# A number in a data file. The quantifiers are possessive, so matching takes linear time.
 DECIMAL = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 
 
@@ -36,7 +36,8 @@ class Options:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        self.label, self.weight = (None if c is None else str(c) for c in (self.label, self.weight))
+        self.label = None if self.label is None else str(self.label)
+        self.weight = None if self.weight is None else str(self.weight)
         self.ignore = list(map(str, [self.ignore] if isinstance(self.ignore, str | int) else self.ignore))
         if self.delimiter is not None:
             self.delimiter = DELIMITERS.get(self.delimiter, self.delimiter)
@@ -94,9 +95,10 @@ def numeric_labels(words: Sequence[str], place: Callable[[int], str]) -> NDArray
     """The doubles that the rows' labels spell. Rounding must not make one class of two."""
     spellings: dict[float, str] = {}
     for word, i in first_rows(words).items():
+        name = f"{place(i)}: the label"
         if math.isinf(double := float(word)):
-            raise TooLarge(f"{place(i)}: the label is larger than any double")
-        other, name = spellings.setdefault(double, word), f"{place(i)}: the label"
+            raise TooLarge(f"{name} is larger than any double")
+        other = spellings.setdefault(double, word)
         if other != word and to_fraction(other, name) != to_fraction(word, name):
             raise BadInput(
                 f"{name} {word[:40]} and the earlier {other[:40]} round to the same double; "

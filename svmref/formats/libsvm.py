@@ -33,7 +33,7 @@ def looks_like_libsvm(text: str) -> bool:
 
 def read_libsvm(text: str, decimal: bool = False, like: Dataset | None = None) -> Dataset:
     """Indices start at 1, unless a 0 occurs. With `like`, X has that data set's columns."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array  # here, to keep start-up quick
 
     blocks = [_parse(block, line, decimal) for block, line in _blocks(text) if not block.isspace()]
     if not blocks:
@@ -47,8 +47,9 @@ def read_libsvm(text: str, decimal: bool = False, like: Dataset | None = None) -
     else:
         first = like.first_index
         last = first + like.X.shape[1] - 1
-    description, unseen = [f"LIBSVM text, features {first} to {last}"], None
+    description = [f"LIBSVM text, features {first} to {last}"]
 
+    unseen = None
     (outside,) = np.nonzero((indices < first) | (indices > last))
     if like is not None and len(outside):
         rows = starts.searchsorted(outside, "right") - 1
@@ -104,7 +105,8 @@ def _blocks(text: str) -> Iterator[tuple[str, int]]:
     while start < len(text):
         end = text.find("\n", start + BLOCK) + 1 or len(text)
         yield COMMENT.sub("", text[start:end]) + "\n", line
-        start, line = end, line + text.count("\n", start, end)
+        line += text.count("\n", start, end)
+        start = end
 
 
 def _parse(block: str, first_line: int, decimal: bool) -> tuple[NDArray[Any], ...]:
@@ -123,9 +125,9 @@ def _parse(block: str, first_line: int, decimal: bool) -> tuple[NDArray[Any], ..
     indices, values = np.delete(numbers, label_at).reshape(-1, 2).T
     line_of_pair = np.repeat(lines, counts)
 
-    def refuse(bad: NDArray[Any], complaint: Callable[[Any], str], error: type[BadInput] = BadInput) -> None:
+    def refuse(bad: NDArray[Any], message: Callable[[Any], str], error: type[BadInput] = BadInput) -> None:
         if bad.any():
-            raise error(f"line {line_of_pair[bad.argmax()]}: {complaint(indices[bad.argmax()])}")
+            raise error(f"line {line_of_pair[bad.argmax()]}: {message(indices[bad.argmax()])}")
 
     refuse(indices > MAX_INDEX, lambda j: f"index {j:.15g} is past the limit of {MAX_INDEX:,}", TooLarge)
     descends = (np.diff(indices, prepend=-1) <= 0) & (np.diff(line_of_pair, prepend=0) == 0)

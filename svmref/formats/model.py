@@ -12,14 +12,14 @@ from svmref.arithmetic.rationals import Array
 
 @dataclass(frozen=True)
 class Machine:
-    """One binary classifier, whose f(x) > 0 speaks for `positive`. Classes go by their place."""
+    """One binary classifier, which votes for `positive` where f(x) > 0. Classes are given by their index."""
 
     positive: int
     negative: int | None  # None is all the others
     w: Any = None
     b: Any = None
     alpha: Any = None  # unsigned, one for each row of its classes; or else the next two
-    vectors: Array | None = None  # places among the model's support vectors
+    vectors: Array | None = None  # indices among the model's support vectors
     coefficients: Array | None = None  # their αᵢyᵢ
 
 

@@ -56,12 +56,11 @@ def parse_model(text: str) -> Classifier:
     kind = lines[0][1].split()[0] if lines else ""
     if kind not in ("svm_type", "solver_type"):
         raise BadInput("this is no model: it must start with svm_type (LIBSVM), solver_type (LIBLINEAR) or {")
-    header = Header(lines, *((LIBSVM_KEYS, "SV") if kind == "svm_type" else (LIBLINEAR_KEYS, "w")))
-    if (name := header.words(kind, 1)[0]) not in (["c_svc"] if kind == "svm_type" else SOLVERS):
-        known = [words for part, words in REFUSED.items() if part.lower() in name.lower()]
-        raise Unsupported(
-            f"{kind} {name[:40]!r}{''.join(f' ({words})' for words in known[:1])} cannot be audited"
-        )
+    header = Header(lines, LIBSVM_KEYS, "SV") if kind == "svm_type" else Header(lines, LIBLINEAR_KEYS, "w")
+    name = header.words(kind, 1)[0]
+    if name not in (["c_svc"] if kind == "svm_type" else SOLVERS):
+        meaning = next((f" ({words})" for part, words in REFUSED.items() if part.lower() in name.lower()), "")
+        raise Unsupported(f"{kind} {name[:40]!r}{meaning} cannot be audited")
     k = header.counts("nr_class", 1)[0]
     if not 2 <= k <= MAX_CLASSES:
         raise (BadInput if k < 2 else TooLarge)(f"nr_class is {k}; it must be from 2 to {MAX_CLASSES}")
@@ -107,7 +106,7 @@ class Header:
 
     def rows(self, count: int, what: str) -> list[tuple[int, str]]:
         if len(self.body) != count:
-            cut = ": is the file cut short?" * (len(self.body) < count)
+            cut = ": is the file cut short?" if len(self.body) < count else ""
             raise BadInput(f"the header promises {count:,} {what}, and {len(self.body):,} follow{cut}")
         return self.body
 
@@ -130,12 +129,15 @@ def _output(word: str, line: int) -> float:
 
 
 def _libsvm(header: Header, classes: list[Any]) -> Classifier:
-    k, kernel = len(classes), _kernel(header)
-    counts, pairs = np.array(header.counts("nr_sv", k)), k * (k - 1) // 2
+    kernel = _kernel(header)
+    k = len(classes)
+    counts = np.array(header.counts("nr_sv", k))
+    pairs = math.comb(k, 2)
     rho = _outputs(header.words("rho", pairs), pairs, header.entries["rho"][0])
     if counts.sum() != (total := header.counts("total_sv", 1)[0]):
         raise BadInput(f"{header.place('nr_sv')} adds up to {counts.sum():,}, and total_sv is {total:,}")
-    coefficients, rows, last = [], [], 0
+    coefficients, rows = [], []
+    last = 0  # the line of the previous support vector
     for n, line in header.rows(total, "support vectors"):
         words = COMMENT.sub("", line).split(maxsplit=k - 1)
         coefficients.append(_outputs(words[: k - 1], k - 1, n))
@@ -144,7 +146,8 @@ def _libsvm(header: Header, classes: list[Any]) -> Classifier:
     data = read_libsvm("".join(rows) or "0")
     vectors, support = data.X[:total], None
     if isinstance(kernel, Precomputed):
-        vectors, support = None, _serial_numbers(vectors, data.first_index)
+        support = _serial_numbers(vectors, data.first_index)
+        vectors = None
     machines = libsvm_machines(counts, np.reshape(coefficients, (total, k - 1)).T, -np.array(rho))
     keywords = {"loss": "hinge", "penalty": "l2", "intercept": "free", "kernel": kernel}
     owners = np.repeat(np.arange(k), counts)
@@ -166,17 +169,19 @@ def _kernel(header: Header) -> Kernel | None:
 
 def _serial_numbers(vectors: Any, first_index: int) -> Array:
     numbers = vectors[:, [0]].toarray().ravel()
-    if len(numbers) and (
-        first_index or vectors.shape[1] > 1 or (numbers != numbers.clip(1, 2**40).round()).any()
-    ):
+    whole = (numbers == numbers.clip(1, 2**40).round()).all()
+    if len(numbers) and (first_index or vectors.shape[1] > 1 or not whole):
         raise BadInput("with a precomputed kernel, each support vector must be 0:n, where n numbers its row")
     return numbers.astype(np.int64) - 1
 
 
 def _liblinear(header: Header, classes: list[Any], penalty: str, loss: str) -> Classifier:
-    d, bias, k = header.counts("nr_feature", 1)[0], header.number("bias"), len(classes)
+    d = header.counts("nr_feature", 1)[0]
+    bias = header.number("bias")
+    k = len(classes)
     sides: list[tuple[int, int | None]] = [(0, 1)] if k == 2 else [(c, None) for c in range(k)]
-    rows = [_outputs(line.split(), len(sides), n) for n, line in header.rows(d + (bias >= 0), "rows of w")]
+    lines = header.rows(d + 1 if bias >= 0 else d, "rows of w")
+    rows = [_outputs(line.split(), len(sides), n) for n, line in lines]
     machines = []
     for side, w in zip(sides, np.reshape(rows, (-1, len(sides))).T, strict=True):
         last = w[d] if bias > 0 else 0.0  # the weight of a feature that is `bias` in every row
@@ -191,25 +196,22 @@ def _from_json(text: str) -> Classifier:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"this is not well-formed JSON ({error})") from None
-    precision, pairs = content.get("precision", "float64"), content.get("pairs")
+    precision = content.get("precision", "float64")
     if precision not in ("float64", "float32"):
         raise BadInput('"precision" must be "float64" or "float32"')
-    if pairs is None:
+    if (pairs := content.get("pairs")) is None:
         return Classifier("JSON result", None, [Machine(1, 0, *_parts(content))], precision=precision)
     try:
         sides = [_sides(pair) for pair in pairs]
-        places = {
-            label: k for k, label in enumerate(dict.fromkeys(label for side in sides for label in side))
-        }
+        classes = dict.fromkeys(label for side in sides for label in side)
     except (TypeError, KeyError, ValueError):
         raise BadInput('each of "pairs" must have "classes": its negative label, then its positive') from None
     different = {frozenset(side) for side in sides if side[0] != side[1]}
-    if not 0 < len(sides) == len(different) == len(places) * (len(places) - 1) // 2:
+    if not 0 < len(sides) == len(different) == math.comb(len(classes), 2):
         raise BadInput('"pairs" must hold each pair of classes once')
-    machines = [
-        Machine(places[p], places[n], *_parts(pair)) for (n, p), pair in zip(sides, pairs, strict=True)
-    ]
-    return Classifier("JSON result", list(places), machines, precision=precision)
+    index = {label: k for k, label in enumerate(classes)}
+    machines = [Machine(index[p], index[n], *_parts(pair)) for (n, p), pair in zip(sides, pairs, strict=True)]
+    return Classifier("JSON result", list(classes), machines, precision=precision)
 
 
 def _sides(pair: dict[str, Any]) -> tuple[Any, Any]:
@@ -221,7 +223,7 @@ def _parts(result: dict[str, Any]) -> tuple[Any, Any, Any]:
     """w, b and alpha. Other keys are ignored, unless they look like a b that would then go unjudged."""
     if result.get("w") is None and result.get("alpha") is None:
         raise BadInput('a result needs "w", or "alpha", or both')
-    for key in result if result.get("b") is None else ():
-        if key.lower().rstrip("_") in ("rho", "bias", "intercept"):
+    for key in result:
+        if result.get("b") is None and key.lower().rstrip("_") in ("rho", "bias", "intercept"):
             raise BadInput(f'the result has "{key}" but no "b"; give the b of f(x) = w·x + b')
     return result.get("w"), result.get("b"), result.get("alpha")

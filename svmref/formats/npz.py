@@ -24,14 +24,13 @@ def read_npz(raw: bytes, options: Options, is_test: bool = False) -> Dataset:
             )
         array = arrays[name]
         if array.ndim != dimensions or array.dtype.kind not in kinds or not array.nbytes:
-            raise BadInput(f"array {name!r} holds {array.dtype} in shape {array.shape}; it must be "
-                           f"{'a matrix' if dimensions == 2 else 'a vector'} of numbers")  # fmt: skip
+            wanted = "a matrix of numbers" if dimensions == 2 else "a vector of numbers"
+            raise BadInput(f"array {name!r} holds {array.dtype} in shape {array.shape}; it must be {wanted}")
         if len(array) != len(arrays["X"]):
             raise BadInput(f"array {name!r} has {len(array)} rows, but X has {len(arrays['X'])}")
         if array.dtype.kind == "f" and not np.isfinite(array).all():
-            raise BadInput(
-                f"array {name!r} is not finite in row {np.argwhere(~np.isfinite(array))[0, 0] + 1}"
-            )
+            row = np.argwhere(~np.isfinite(array))[0, 0] + 1
+            raise BadInput(f"array {name!r} is not finite in row {row}")
         return array
 
     label: str | None = "y" if options.label is None else options.label
@@ -48,16 +47,15 @@ def read_npz(raw: bytes, options: Options, is_test: bool = False) -> Dataset:
 
 
 def _arrays(raw: bytes) -> dict[str, NDArray[Any]]:
+    limit = expansion_limit(len(raw))
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
-            if sum(member.file_size for member in members) <= expansion_limit(len(raw)):
+            if sum(member.file_size for member in members) <= limit:
                 return {
                     member.filename[:-4]: np.lib.format.read_array(archive.open(member), allow_pickle=False)
                     for member in members
                 }
     except Exception as error:  # zipfile and numpy raise a dozen kinds between them
         raise BadInput(f"cannot read the archive ({error})") from None
-    raise TooLarge(
-        f"its {len(raw):,} bytes expand beyond the limit of {expansion_limit(len(raw)) // 2**20} MiB"
-    )
+    raise TooLarge(f"its {len(raw):,} bytes expand beyond the limit of {limit // 2**20} MiB")

@@ -19,7 +19,7 @@ ALWAYS_EXPANDED = 2**26
 
 @contextmanager
 def naming(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Put the file's name before any complaint about its content."""
+    """Put the file's name before any error message about its content."""
     try:
         yield
     except BadInput as error:
@@ -45,7 +45,7 @@ def expansion_limit(compressed_size: int) -> int:
 
 
 def detect_encoding(raw: bytes) -> str:
-    import chardet
+    import chardet  # here, to keep start-up quick
 
     if (encoding := chardet.detect(raw, max_bytes=max(len(raw), 1))["encoding"]) is None:
         raise BadInput("this does not look like text; save a spreadsheet as CSV, or give --encoding")
@@ -65,10 +65,10 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     return text
 
 
-def _at_most(file: IO[bytes], limit: int, complaint: str) -> bytes:
+def _at_most(file: IO[bytes], limit: int, message: str) -> bytes:
     content = io.BytesIO()
     while block := file.read(2**20):
         content.write(block)
         if content.tell() > limit:
-            raise TooLarge(f"{complaint} the limit of {limit // 2**20:,} MiB")
+            raise TooLarge(f"{message} the limit of {limit // 2**20:,} MiB")
     return content.getvalue()

@@ -56,12 +56,14 @@ def read_table(text: str, options: Options) -> Table:
     head: Rows = []
     while len(head) < HEAD and (block := next(blocks, None)):
         lines, rows = _tidy(*block)
-        head_lines, head = head_lines + lines, head + rows
+        head_lines += lines
+        head += rows
     if not head:
         raise BadInput("the file has no rows")
     header_line, header = 0, None
     if (k := _header_row(head[:HEAD], options.header)) is not None:
-        header_line, header, head_lines, head = head_lines[k], head[k], head_lines[k + 1 :], head[k + 1 :]
+        header_line, header = head_lines[k], head[k]
+        head_lines, head = head_lines[k + 1 :], head[k + 1 :]
     width = _last_filled(header) if header else _usual(list(map(_last_filled, head)))
     if width > MAX_COLUMNS:
         raise TooLarge(f"there are {width:,} columns, and the limit is {MAX_COLUMNS:,}")
@@ -79,9 +81,8 @@ def read_table(text: str, options: Options) -> Table:
                     )
         if rows:
             all_lines.append(np.fromiter(numbers, np.int32))
-            pieces.append(
-                ["\n".join(map(str.strip, cells)) for cells in islice(zip(*rows, strict=False), width)]
-            )
+            by_column = islice(zip(*rows, strict=False), width)
+            pieces.append(["\n".join(map(str.strip, cells)) for cells in by_column])
     if not pieces:
         raise BadInput(f"line {header_line} is a header, and no rows follow it")
     columns = ["\n".join(column) for column in zip(*pieces, strict=True)]
@@ -89,7 +90,7 @@ def read_table(text: str, options: Options) -> Table:
 
 
 def _delimiter(text: str) -> str:
-    from clevercsv import Detector
+    from clevercsv import Detector  # here, to keep start-up quick
 
     # Whole lines if they are short. The detector is slow, so long ones are cut.
     lines = (line[:1000].strip(" \n") for line in io.StringIO(text[: 2**22]))
@@ -107,7 +108,8 @@ def _blocks(text: str, delimiter: str) -> Iterator[tuple[Sequence[int], Rows]]:
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")  # a quarter of a StringIO
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        first, rows = reader.line_num + 1, Rows()
+        first = reader.line_num + 1
+        rows: Rows = []
         starts = accumulate((1 + "".join(cells).count("\n") for cells in rows), initial=first)
         try:
             rows.extend(islice(reader, BLOCK))
