@@ -28,10 +28,12 @@ def polynomial_features(X: Any, degree: int, gamma: Any = 1, coef0: Any = 1) -> 
     monomial by √weight. To stay rational, this one writes the weight as a sum of at most four squares and
     gives the monomial a column for each: √2·x₁x₂ becomes x₁x₂ twice.
     """
-    rows, kernel = table(X), Polynomial(degree, gamma, coef0)
+    rows = table(X)
+    kernel = Polynomial(degree, gamma, coef0)
     if kernel.coef0 < 0:
         raise BadInput(f"coef0 is {float(kernel.coef0):g}; a negative one has no feature map in general")
-    (N, d), degree = rows.shape, kernel.degree
+    N, d = rows.shape
+    degree = kernel.degree
     limit(N * math.comb(d + degree, degree), MAX_ENTRIES, "monomials in all the rows together")
     factors = np.column_stack([np.full(N, Fraction(1)), rows])  # factor 0 is the constant
     columns = []
@@ -45,7 +47,6 @@ def polynomial_features(X: Any, degree: int, gamma: Any = 1, coef0: Any = 1) -> 
     return np.array(columns, dtype=object).reshape(-1, N).T
 
 
-@with_standard_floats
 def quadratic_features(X: Any) -> Array:
     """Φ(x) with Φ(x)·Φ(z) = (x·z + 1)².
 
@@ -67,7 +68,8 @@ class FeatureSVM:
 
     def __init__(self, feature_map: Callable[[Array], Any], X: Any, y: Any, **options: Any) -> None:
         rows = table(X)
-        self.feature_map, self.n_features = feature_map, rows.shape[1]
+        self.feature_map = feature_map
+        self.n_features = rows.shape[1]
         self.solution = solve(Problem(feature_map(rows), y, **options))  # its w has one entry for each z
 
     def decision_function(self, X: Any) -> Array:

@@ -48,11 +48,12 @@ def objective(
     problem = soft_problem(X, y, C, sample_weight)
     normal = vector(w, "w", problem.n_features)
     m = geometry.margins(*data(problem), normal, to_fraction(b, "b"))[problem.active]
-    omega, prices = _penalty(penalty, normal), _losses(loss, m - 1 if loss == "zero_one" else m)
+    omega = _penalty(penalty, normal)
+    row_losses = _losses(loss, m - 1 if loss == "zero_one" else m)
     costs = problem.costs[problem.active]
-    if all(isinstance(term, Fraction) for term in (omega, *prices)):
-        return Fraction(regularization.objective(omega, prices, costs))
-    rounded = np.array([to_float(term) for term in np.array([*prices, omega], dtype=object)])
+    if all(isinstance(term, Fraction) for term in (omega, *row_losses)):
+        return Fraction(regularization.objective(omega, row_losses, costs))
+    rounded = np.array([to_float(term) for term in np.array([*row_losses, omega], dtype=object)])
     with np.errstate(over="ignore"):
         return float(regularization.objective(rounded[-1], rounded[:-1], costs.floats()))
 

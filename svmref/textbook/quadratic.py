@@ -52,7 +52,8 @@ class QP:
         for name, shape, wanted in [("Q", self.Q.shape, (n, n)), ("A", self.A.shape, (M, n))]:
             if shape != wanted:
                 raise BadInput(f"{name}'s shape is {shape}; with {n} in p and {M} in c, it must be {wanted}")
-        for i, j in np.argwhere(self.Q != self.Q.T)[:1]:
+        if (self.Q != self.Q.T).any():
+            i, j = np.argwhere(self.Q != self.Q.T)[0]
             raise BadInput(f"Q is not symmetric: Q[{i}, {j}] differs from Q[{j}, {i}]. Give both triangles")
 
     @with_standard_floats
@@ -63,8 +64,7 @@ class QP:
             convexity.examine(Matrix.of_rationals(Q), np.arange(len(p)), rounded=False)
             u, multipliers = _minimiser(Q, p, A, c)
         except NotConvex as error:
-            message = "the QP is not convex: the witness v has vᵀQv < 0"
-            raise NotConvex(message, error.witness) from None
+            raise NotConvex("the QP is not convex: the witness v has vᵀQv < 0", error.witness) from None
         except TooLarge:
             raise TooLarge("the QP's numbers are too long for an exact solve at this size") from None
         surplus = qp.surplus(A, c, u)
@@ -75,25 +75,24 @@ class QP:
 
 
 def _minimiser(Q: Rationals, p: Rationals, A: Rationals, c: Rationals) -> tuple[Rationals, Rationals]:
-    """u and λ. The engine's variables are z = (u⁺, u⁻, t), with u = u⁺ − u⁻, and s = Au + t − c, all ≥ 0.
+    """u and λ. The method's variables are z = (u⁺, u⁻, t), with u = u⁺ − u⁻, and s = Au + t − c, all ≥ 0.
 
     Phase one minimises t, which starts large enough to satisfy every constraint. Phase two holds it at 0.
     """
     M, n = A.shape
     split = Rationals.of(np.hstack([np.eye(n), -np.eye(n), np.zeros((n, 1))]))  # u = split @ z
     relaxation = Rationals.zeros(2 * n + 1).put(-1, 1)  # t = relaxation @ z
-    H, G = split.T @ Q @ split, A @ split + relaxation
+    H = split.T @ Q @ split
+    G = A @ split + relaxation
 
     t = max([0, *c.fractions()])
-    start, slacks = Rationals.join([relaxation * t, t - c]), 2 * n + 1 + np.arange(M)
+    start = Rationals.join([relaxation * t, t - c])
+    slacks = 2 * n + 1 + np.arange(M)
     face = minimise(_Dense(0 * H, relaxation, G, c), start, slacks)
     if face.z[-1] > 0:
-        proof = face.multipliers
-        _require(
-            _nonnegative(proof) and not (proof @ A).any() and c @ proof > 0, "the proof of infeasibility"
-        )
-        message = "the QP is infeasible: the witness λ ≥ 0 has Aᵀλ = 0 and c·λ > 0"
-        raise InfeasibleQP(message, proof.fractions())
+        ray = face.multipliers
+        _require(_nonnegative(ray) and not (ray @ A).any() and c @ ray > 0, "the proof of infeasibility")
+        raise InfeasibleQP("the QP is infeasible: the witness λ ≥ 0 has Aᵀλ = 0 and c·λ > 0", ray.fractions())
     _require(_nonnegative(qp.surplus(A, c, split @ face.z)), "Au ≥ c")
 
     program = _Dense(H, p @ split, G, c)
@@ -140,9 +139,11 @@ class _Dense:
 
     def face(self, rest: Rationals, basis: Array) -> _DenseFace:
         """A constraint whose s is in the basis has no multiplier. The others are equalities."""
-        H, q, G, c, n = self.H, self.q, self.G, self.c, len(self.q)
+        H, q, G, c = self.H, self.q, self.G, self.c
+        n = len(q)
         z, s = rest[:n], rest[n:]
-        free, tight = basis[basis < n], np.setdiff1d(np.arange(len(c)), basis - n)
+        free = basis[basis < n]
+        tight = np.setdiff1d(np.arange(len(c)), basis - n)
         rows = G[tight][:, free]
         system = blocks(H[free][:, free], -rows.T, rows, Rationals.zeros((len(tight), len(tight))))
         unknowns = solve(system, Rationals.join([-(_times(H, z) + q)[free], (c + s - _times(G, z))[tight]]))

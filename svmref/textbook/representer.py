@@ -16,7 +16,7 @@ from svmref.equations.lagrangian import balance, expansion
 from svmref.errors import TooLarge
 from svmref.models.classification import Problem
 from svmref.solver import solve
-from svmref.textbook.values import data, limit, positive, soft_problem, table, vector
+from svmref.textbook.values import limit, positive, soft_problem, table, vector
 
 MAX_UNKNOWNS = 500  # of a dense linear system
 
@@ -44,8 +44,9 @@ def perceptron(X: Any, y: Any, max_updates: int = 10_000) -> Represented:
     """
     problem = Problem(X, y, math.inf)
     rows, signs = Rationals.of(table(problem.X)), problem.y
-    solve(problem)
-    w, b, counts = Rationals.zeros(problem.n_features), Fraction(0), np.zeros(problem.n_rows, dtype=int)
+    solve(problem)  # raises NotSeparable
+    w, b = Rationals.zeros(problem.n_features), Fraction(0)
+    counts = np.zeros(problem.n_rows, dtype=int)
     while len(mistakes := np.flatnonzero(geometry.margins(rows, signs, w, b).sign() <= 0)):
         if counts.sum() >= max_updates:
             raise TooLarge(f"the data are separable, but not within max_updates = {max_updates:,} updates")
@@ -61,8 +62,10 @@ def ridge_regression(X: Any, targets: Any, strength: Any = 1) -> Represented:
 
     The normal equations give w. They also say that βᵢ = (tᵢ − f(xᵢ))/strength represents it.
     """
-    rows, ridge = Rationals.of(table(X)), positive(strength, "strength")
-    (N, d), t = rows.shape, Rationals.of(vector(targets, "targets", len(rows)))
+    rows = Rationals.of(table(X))
+    ridge = positive(strength, "strength")
+    N, d = rows.shape
+    t = Rationals.of(vector(targets, "targets", N))
     limit(d, MAX_UNKNOWNS, "features")
     mean = np.ones(N, dtype=int) @ rows / N
     centred = rows - mean
@@ -79,7 +82,8 @@ def logistic_regression(X: Any, y: Any, C: Any = 1) -> Represented:
     """
     problem = soft_problem(X, y, C)
     limit(problem.n_features, MAX_UNKNOWNS, "features")
-    rows, signs, costs = data(problem)[0].astype(float), problem.y, problem.costs.floats()
+    rows = table(problem.X).astype(float)
+    signs, costs = problem.y, problem.costs.floats()
     mean = rows.mean(axis=0)  # b is free, so centring moves only b
     centred = rows - mean
     design = np.column_stack([centred, np.ones(len(rows))])
@@ -92,7 +96,8 @@ def logistic_regression(X: Any, y: Any, C: Any = 1) -> Represented:
     plane = np.zeros(len(penalised))
     with np.errstate(all="ignore"):
         for _ in range(200):
-            w, m = plane[:-1], geometry.margins(design, signs, plane, 0)
+            w = plane[:-1]
+            m = geometry.margins(design, signs, plane, 0)
             alpha = costs * np.exp(-losses.logistic(-m))
             gradient = np.append(w - expansion(centred, signs, alpha), -balance(signs, alpha))
             if (abs(gradient) <= 1e-11 * (alpha @ abs(design))).all() and np.isfinite(gradient).all():

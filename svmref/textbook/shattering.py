@@ -39,7 +39,8 @@ def dichotomies(X: Any, *, squared_margin: Any = 0) -> list[tuple[int, ...]]:
     >>> dichotomies([0, 1, 3], squared_margin=1)
     [(-1, -1, -1), (-1, -1, 1), (1, 1, -1), (1, 1, 1)]
     """
-    rows, required = table(X), _nonnegative(squared_margin, "squared_margin")
+    rows = table(X)
+    required = _nonnegative(squared_margin, "squared_margin")
     limit(len(rows), MAX_POINTS, "points to label in every way")
     found: list[tuple[int, ...]] = [(1,)]  # flipping every label keeps the margin, so the first can be +1
     for n in range(2, len(rows) + 1):  # another point never widens a margin, so only successes are extended
@@ -51,7 +52,7 @@ def dichotomies(X: Any, *, squared_margin: Any = 0) -> list[tuple[int, ...]]:
 def shatters(X: Any, *, squared_margin: Any = 0) -> bool:
     """Whether all 2ᴺ labellings are dichotomies."""
     found = dichotomies(X, squared_margin=squared_margin)
-    return len(found) == 1 << len(found[0])
+    return bool(len(found) == 2 ** len(found[0]))
 
 
 @with_standard_floats
@@ -59,10 +60,8 @@ def vc_bound(dimension: int, *, squared_radius: Any, squared_margin: Any) -> int
     """min(⌈R²/ρ²⌉, d) + 1: no more points of a ball can be shattered with this margin. Cited, not proved."""
     if not isinstance(dimension, Integral) or dimension < 0:
         raise BadInput(f"dimension is {dimension!r}; it must be a whole number, and not negative")
-    radius, margin = (
-        _nonnegative(squared_radius, "squared_radius"),
-        _nonnegative(squared_margin, "squared_margin"),
-    )
+    radius = _nonnegative(squared_radius, "squared_radius")
+    margin = _nonnegative(squared_margin, "squared_margin")
     return int(min(math.ceil(radius / margin), dimension) if margin else dimension) + 1
 
 

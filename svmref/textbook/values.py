@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from sympy import integer_nthroot
 
-from svmref.arithmetic.matrix import Matrix
 from svmref.arithmetic.numbers import to_fraction
 from svmref.arithmetic.rationals import Array, Rationals
 from svmref.errors import BadInput, TooLarge
@@ -22,7 +21,7 @@ def limit(count: int, most: int, what: str) -> None:
 
 
 def table(X: Any, name: str = "X") -> Array:
-    matrix: Matrix = as_matrix(X, name)
+    matrix = as_matrix(X, name)
     limit(matrix.shape[0] * matrix.shape[1], MAX_ENTRIES, f"entries in {name}")
     return matrix.rationals().fractions()
 
@@ -53,5 +52,6 @@ def soft_problem(X: Any, y: Any, C: Any, sample_weight: Any = None) -> Problem:
 
 def rational_root(x: Fraction, n: int) -> Fraction | None:
     """The n-th root of x ≥ 0, if it is rational."""
-    (top, top_exact), (bottom, bottom_exact) = (integer_nthroot(part, n) for part in x.as_integer_ratio())
+    top, top_exact = integer_nthroot(x.numerator, n)
+    bottom, bottom_exact = integer_nthroot(x.denominator, n)
     return Fraction(int(top), int(bottom)) if top_exact and bottom_exact else None

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 from itertools import product
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,17 +38,18 @@ def solve_zero_one(X: Any, y: Any, C: Any = 1, sample_weight: Any = None) -> Zer
     """
     problem = soft_problem(X, y, C, sample_weight)
     limit(problem.n_rows, MAX_ROWS, "rows, and the 0/1 problem tries every subset of them")
-    (rows, signs), costs = data(problem), problem.costs
+    rows, signs = data(problem)
 
-    def priced(plane: Plane) -> ZeroOneOptimum:
+    def evaluate(plane: Plane) -> ZeroOneOptimum:
         violations = np.flatnonzero(geometry.margins(rows, signs, *plane) < 1)
-        value = primal.zero_one_objective(rows, signs, *plane, costs.fractions())
+        value = primal.zero_one_objective(rows, signs, *plane, problem.costs.fractions())
         return ZeroOneOptimum(*plane, value, violations)
 
     # Where the rest are all of one class, the hard margin is w = 0 with b = ±1.
-    best = min((priced(Plane(rows[0] * 0, Fraction(b))) for b in (1, -1)), key=lambda found: found.objective)
+    best = min((evaluate(Plane(rows[0] * 0, Fraction(b))) for b in (1, -1)), key=attrgetter("objective"))
     subsets = np.array(list(product([False, True], repeat=problem.n_rows)))
-    prices, conflicts = subsets @ costs, list[Array]()
+    prices = subsets @ problem.costs
+    conflicts: list[Array] = []  # sets of rows that are not worth keeping together
     for k in np.argsort(prices.integers(), kind="stable"):
         if prices[k] >= best.objective:
             break
@@ -62,5 +64,5 @@ def solve_zero_one(X: Any, y: Any, C: Any = 1, sample_weight: Any = None) -> Zer
             continue
         # Any set that holds these has this ‖w‖ or more, at no less a price.
         conflicts.append(solution.support)
-        best = min(best, priced(Plane(solution.w, solution.b)), key=lambda found: found.objective)
+        best = min(best, evaluate(Plane(solution.w, solution.b)), key=attrgetter("objective"))
     return best
