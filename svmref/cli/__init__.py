@@ -27,6 +27,7 @@ COMMANDS = {
 
 DONE, FAILED, BAD_INPUT, UNDECIDED = 0, 1, 2, 3
 OUR_FAULT, INTERRUPTED, BROKEN_PIPE = 70, 130, 141
+EXIT_STATUS = {"pass": DONE, "fail": FAILED, "undecided": UNDECIDED}  # of each verdict
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from svmref.cli import DONE, FAILED, UNDECIDED, options, reports
+from svmref.cli import EXIT_STATUS, options, reports
 from svmref.cli.output import computing, plain
 from svmref.errors import BadInput
 from svmref.form.kernels import Precomputed
@@ -38,17 +38,15 @@ def run(args: Namespace) -> int:
     else:
         problem = next(filter(None, (trained.problem(machine)[1] for machine in trained.model.machines)))
         lines = reports.describe_data(args.data, data, args.decimal)
-        lines += [
-            ("model", reports.describe_model(problem)),
-            ("answer", f"{args.model}: a {trained.model.source}"),
-        ]
+        lines.append(("model", reports.describe_model(problem)))
+        lines.append(("answer", f"{args.model}: a {trained.model.source}"))
         print(reports.render(lines), *map(plain, report.lines()), sep="\n")
-    return {"pass": DONE, "fail": FAILED, "undecided": UNDECIDED}[report.verdict]
+    return EXIT_STATUS[report.verdict]
 
 
 def load(args: Namespace, path: str, first_row: int = 1) -> tuple[Dataset, "Trained"]:
     """The data, and the model in the file with the problem that the two and the options state."""
-    from svmref.auditing.trained import Trained  # which loads scipy, as --help must not
+    from svmref.auditing.trained import Trained  # here, to keep start-up quick: it loads scipy
 
     if args.data == path == "-":
         raise BadInput("only one of the data and the model can come from standard input")
@@ -57,18 +55,19 @@ def load(args: Namespace, path: str, first_row: int = 1) -> tuple[Dataset, "Trai
     data = options.load(Namespace(**vars(args) | {"class_weight": None}) if against_rest else args)
     factors = by_class(data, options.class_weights(args)) if against_rest else {}
 
-    keywords, stated = options.model(args, data), model.formulation
+    keywords = options.model(args, data)
+    stated = model.formulation
     if args.kernel:
         keywords.setdefault("kernel", None)
     if stated.get("intercept") == "penalized" and args.intercept == "free":  # LIBLINEAR's -R is not stored
         stated = stated | {"intercept": "free", "intercept_scaling": 1}
     for name in keywords.keys() & stated.keys():
         if keywords[name] != stated[name]:
-            raise BadInput(
-                f"{path} states its own {name}, which differs: leave out --{name.replace('_', '-')}"
-            )
+            option = name.replace("_", "-")
+            raise BadInput(f"{path} states its own {name}, which differs: leave out --{option}")
     model = replace(model, formulation=stated)
-    X, serials = as_matrix(data.X), None
+    X = as_matrix(data.X)
+    serials = None
     if isinstance((stated | keywords).get("kernel"), Precomputed):
         serials = serial_numbers(X, data.first_index)
         X = kernel_values(X, serials)

@@ -5,13 +5,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from svmref.auditing.answer import PRECISIONS
-from svmref.cli import DONE, FAILED, UNDECIDED
-from svmref.cli.output import check_output, handling, write_file
+from svmref.cli import EXIT_STATUS
+from svmref.cli.output import check_output, write_file
+from svmref.formats.text import printable
 from svmref.progress import progress
 from svmref.testing.cases import TIERS
 from svmref.testing.check import Suite
 from svmref.testing.declaration import CHOICES, FLAGS
-from svmref.testing.outcome import printable
+from svmref.testing.signals import handling, left_at_default
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,10 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--shrink", action="store_true", help="shrink the smallest failure further")
     add("--json", action="store_true", help="print every outcome as JSON, in place of the summary")
     add("--junit", metavar="FILE", help="also write the outcomes as JUnit XML")
-    add = parser.add_argument_group(
-        "what the solver supports",
-        "Repeat an option for several values. The first one listed is the default.",
-    ).add_argument
+    hint = "Repeat an option for several values. The first one listed is the default."
+    add = parser.add_argument_group("what the solver supports", hint).add_argument
     for name, choices in CHOICES.items():
         add(f"--{name}", choices=choices, type=lambda text: text.replace("-", "_"), action="append")
     for name in FLAGS:
@@ -42,7 +41,7 @@ def run(args: Namespace) -> int:
     declared = {name: value for name in (*CHOICES, *FLAGS, "precision") if (value := getattr(args, name))}
     terms = {name: getattr(args, name) for name in ("tier", "only", "expected_failures", "rtol", "timeout")}
     # The solver has a process group of its own, so a signal to ours must unwind us, and we must end it.
-    with progress(), handling(["SIGTERM", "SIGHUP"], lambda number, _: sys.exit(128 + number)):
+    with progress(), handling(left_at_default("SIGTERM", "SIGHUP"), lambda number, _: sys.exit(128 + number)):
         result = Suite(args.command, **terms, **declared).result(args.shrink)
     if args.junit:
         write_file(args.junit, result.to_junit())
@@ -52,4 +51,4 @@ def run(args: Namespace) -> int:
             print(f"svmref: warning: {printable(sentence)}", file=sys.stderr)
     else:
         print(result)
-    return {"pass": DONE, "fail": FAILED, "undecided": UNDECIDED}[result.verdict]
+    return EXIT_STATUS[result.verdict]

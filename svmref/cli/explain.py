@@ -31,11 +31,10 @@ def run(args: Namespace) -> int:
         problem = options.binary_problem(data, **options.model(args, data))
         _refuse_other_models(problem)
         page.heading("The problem")
-        model = [
-            ("classes", reports.describe_classes(data, problem)),
-            ("model", reports.describe_model(problem)),
-        ]
-        page.facts(reports.describe_data(args.data, data, args.decimal) + model)
+        facts = reports.describe_data(args.data, data, args.decimal)
+        facts.append(("classes", reports.describe_classes(data, problem)))
+        facts.append(("model", reports.describe_model(problem)))
+        page.facts(facts)
         page.say(
             "Rows count from 1, and yᵢ is +1 in the positive class. Tags are those of docs/mathematics.md."
         )

@@ -10,16 +10,14 @@ from svmref.arithmetic.rationals import Array, Rationals
 from svmref.cli.numerals import decimal
 from svmref.cli.output import plain
 from svmref.equations import losses
-from svmref.form.kernels import Precomputed
 from svmref.formats.dataset import Dataset
-from svmref.models.classification import Problem
 from svmref.models.solution import ExactSolution, Solution
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 COLOURS = {-1: "#0072b2", 1: "#d55e00"}  # told apart by the colour-blind too
-RIVAL = "#009e73"
+GREEN = "#009e73"
 GRID = 120  # points along each side, for a curved boundary
 
 # How a row is drawn, by its case: the legend's words, the marker, and whether it is ringed.
@@ -36,18 +34,14 @@ STYLES = {
 }
 
 
-class Rival(NamedTuple):
+class OtherAnswer(NamedTuple):
     """Another solver's answer."""
 
     name: str
     decision_function: Callable[[Array], Array]
 
 
-def is_flat(p: Problem) -> bool:
-    return p.n_features == 2 and not isinstance(p.kernel, Precomputed)
-
-
-def boundary(ax: "Axes", data: Dataset, solution: Solution, rival: Rival | None) -> None:
+def boundary(ax: "Axes", data: Dataset, solution: Solution, other: OtherAnswer | None) -> None:
     """Two features: the plane, its band, the slacks, and the rows by their cases."""
     p = solution.problem
     X = dense(p.X.floats)
@@ -63,15 +57,15 @@ def boundary(ax: "Axes", data: Dataset, solution: Solution, rival: Rival | None)
         crossed = [level for level in levels if values.min() < level < values.max()]
         if crossed:
             ax.contour(u, v, values, crossed, **{f"{key}s": value for key, value in style.items()})
-        ax.plot([], [], label=label + " (out of view)" * (not crossed), **style)
+        ax.plot([], [], label=label if crossed else f"{label} (out of view)", **style)
 
     ax.contourf(u, v, f, [-1, 0, 1], colors=list(COLOURS.values()), alpha=0.09)
     line(f, [0], "exact optimum" if solution.exact else "optimum (not exact)", color="black", linewidth=1.6)
     line(f, [-1, 1], "margins f = ±1", color="0.4", linewidth=0.9, linestyle="dashed")
-    if rival:
-        g = rival.decision_function(points).reshape(u.shape)
-        line(g, [0], f"solver: {plain(rival.name)}", color=RIVAL, linewidth=2)
-        line(g, [-1, 1], "its margins", color=RIVAL, linewidth=0.9, linestyle="dashed")
+    if other:
+        g = other.decision_function(points).reshape(u.shape)
+        line(g, [0], f"solver: {plain(other.name)}", color=GREEN, linewidth=2)
+        line(g, [-1, 1], "its margins", color=GREEN, linewidth=0.9, linestyle="dashed")
 
     if solution.w is not None and (w := _floats(solution.w)).any():
         xi = _floats(solution.xi) * p.active
@@ -83,18 +77,19 @@ def boundary(ax: "Axes", data: Dataset, solution: Solution, rival: Rival | None)
     ax.set_aspect("equal" if size.max() < 3 * size.min() else "auto")
 
 
-def decision_values(ax: "Axes", data: Dataset, solution: Solution, rival: Rival | None) -> None:
+def decision_values(ax: "Axes", data: Dataset, solution: Solution, other: OtherAnswer | None) -> None:
     """Any number of features: the rows along f(x), one class above the other or against a solver's f(x)."""
     p = solution.problem
     f = _floats(solution.decision_function(p.X))
     for sign, colour in COLOURS.items():
         ax.axvspan(0, sign, color=colour, alpha=0.09, linewidth=0)
-        ax.axvline(sign, color="0.4", linewidth=0.9, linestyle="dashed", label="margins f = ±1" * (sign > 0))
+        legend = "margins f = ±1" if sign > 0 else ""
+        ax.axvline(sign, color="0.4", linewidth=0.9, linestyle="dashed", label=legend)
     ax.axvline(0, color="black", linewidth=1.6, label="f = 0")
-    if rival:
-        height = rival.decision_function(p.X.floats)
-        ax.axline((0, 0), slope=1, color=RIVAL, linewidth=1, label="where they agree")
-        ax.set(ylabel=f"f(x) of {plain(rival.name)}")
+    if other:
+        height = other.decision_function(p.X.floats)
+        ax.axline((0, 0), slope=1, color=GREEN, linewidth=1, label="where they agree")
+        ax.set(ylabel=f"f(x) of {plain(other.name)}")
     else:
         height = p.y * 0.55 + (np.arange(p.n_rows) * 0.618034 % 1 - 0.5) * 0.9  # evenly scattered
         short = p.active & (p.y * f < 1) & (p.n_rows <= 200)
@@ -109,14 +104,14 @@ def surrogate_losses(ax: "Axes") -> None:
     ax.plot(z, losses.zero_one(z), color="black", linewidth=2, label="0/1")
     ax.plot(z, losses.hinge(z), color=COLOURS[1], linewidth=2, label="hinge")
     ax.plot(z, losses.squared_hinge(z), color=COLOURS[1], linestyle="dotted", label="squared hinge")
-    ax.plot(z, losses.exponential(z), color=RIVAL, label="exponential")
+    ax.plot(z, losses.exponential(z), color=GREEN, label="exponential")
     ax.plot(z, losses.logistic(z) / np.log(2), color=COLOURS[-1], label="logistic, base 2")
     ax.plot(z, losses.logistic(z), color=COLOURS[-1], linestyle="dashed", label="logistic, base e")
     ax.set(xlim=(-2, 3), ylim=(-0.1, 4), xlabel="margin z = y f(x)", ylabel="loss")
 
 
 def against_C(ax: "Axes", solutions: Sequence[ExactSolution]) -> None:
-    """The trade that C sets (S8): a narrower band for less slack."""
+    """The trade-off that C sets (S8): a narrower band for less slack."""
     C = [float(solution.problem.C) for solution in solutions]
     slack = [float(solution.problem.weights @ Rationals.of(solution.xi)) for solution in solutions]
     ax.semilogx(C, [solution.margin_width for solution in solutions], ".-", color=COLOURS[-1])
@@ -149,12 +144,13 @@ def _rows(ax: "Axes", data: Dataset, solution: Solution, x: Array, y: Array) -> 
         side = "positive" if sign > 0 else "negative"
         ax.fill([], [], color=colour, label=f"{side}: {plain(data.class_name(label))[:30]}")
     for case, (words, marker, ringed) in STYLES.items():
+        if case not in cases:
+            continue
         edge: dict[str, Any] = {"edgecolors": "black", "linewidths": area / 50} if ringed else {}
-        for sign, colour in COLOURS.items() if case in cases else ():
+        for sign, colour in COLOURS.items():
             rows = (cases == case) & (p.y == sign)
             ax.scatter(x[rows], y[rows], area, colour, marker=marker, zorder=3, rasterized=area < 5, **edge)
-        if case in cases:
-            ax.scatter([], [], 42, "0.6", marker=marker, label=words, **edge)
+        ax.scatter([], [], 42, "0.6", marker=marker, label=words, **edge)
 
 
 def _floats(values: Any) -> Array:

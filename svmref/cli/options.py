@@ -28,19 +28,13 @@ DATA_HELP = "LIBSVM text, CSV, TSV or .npz, compressed or not; - is standard inp
 
 def add_data_options(parser: ArgumentParser) -> None:
     """For `load`. The command itself adds the argument "data"."""
-    add = parser.add_argument_group(
-        "reading the data", "A COLUMN is a name, or a number from 1."
-    ).add_argument
+    group = parser.add_argument_group("reading the data", "A COLUMN is a name, or a number from 1.")
+    add = group.add_argument
     add("--label", metavar="COLUMN", help="the column of labels (default: the one plausible column)")
     add("--positive", metavar="LABEL", action="append", help="this class, or these, against the rest")
     add("--weight", metavar="COLUMN", help="the column of row weights")
-    add(
-        "--class-weight",
-        nargs=2,
-        metavar=("LABEL", "WEIGHT"),
-        action="append",
-        help="a factor on a class's C",
-    )
+    factor = "a factor on a class's C"
+    add("--class-weight", nargs=2, metavar=("LABEL", "WEIGHT"), action="append", help=factor)
     add("--ignore", metavar="COLUMN", action="append", default=[], help="a column, or several, to leave out")
     add("--decimal", action="store_true", help="take numbers exactly as written, not as the nearest doubles")
     add("--format", choices=FORMATS, help="default: the content decides")
@@ -54,22 +48,15 @@ def add_model_options(parser: ArgumentParser, default_C: str | None = "1") -> No
     """For `model`. With no default, -C is required."""
     add = parser.add_argument_group("the model").add_argument
     price = "the price of a unit of loss, such as 10 or 1/10; inf is the hard margin"
-    add(
-        "-C",
-        default=default_C,
-        required=not default_C,
-        help=price + f" (default: {default_C})" * bool(default_C),
-    )
+    if default_C:
+        price += f" (default: {default_C})"
+    add("-C", default=default_C, required=not default_C, help=price)
     add("--loss", choices=LOSSES, type=lambda name: name.replace("-", "_"), help="default: hinge")
     add("--penalty", choices=PENALTIES, help="default: l2")
     add("--intercept", choices=INTERCEPTS, help="default: free")
     add("--intercept-scaling", metavar="B", help="a penalised intercept pays for b/B (default: 1)")
-    add(
-        "--kernel",
-        choices=KERNELS,
-        type=lambda name: {"poly": "polynomial"}.get(name, name),
-        help="default: linear",
-    )
+    aliases = {"poly": "polynomial"}
+    add("--kernel", choices=KERNELS, type=lambda name: aliases.get(name, name), help="default: linear")
     add("--degree", type=int, help="of the polynomial kernel (default: 3)")
     add("--gamma", help="the kernel's scale (default: 1 / the number of features)")
     add("--coef0", help="the kernel's constant term (default: 0)")

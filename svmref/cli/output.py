@@ -5,19 +5,20 @@ import secrets
 import shutil
 import signal
 import sys
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from svmref.errors import BadInput
+from svmref.formats.text import printable
 from svmref.progress import progress
+from svmref.testing.signals import handling, left_at_default
 
 
 def plain(text: object) -> str:
     """One line that a terminal will only print: control characters are spelled out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+    return printable(str(text), keep="")
 
 
 def check_output(path: str | None, *inputs: str | None) -> None:
@@ -28,9 +29,8 @@ def check_output(path: str | None, *inputs: str | None) -> None:
         raise BadInput(f"{path!r} is not the name of a file to write")
     if not (folder := Path(path).resolve().parent).is_dir():
         raise BadInput(f"{path}: its folder does not exist")
-    if not os.access(
-        path if os.path.exists(path) else folder, os.W_OK
-    ):  # a rename would ignore the file's mode
+    # The file itself must be writable, since the rename that replaces it would ignore its mode.
+    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
         raise BadInput(f"{path}: there is no permission to write it")
     for name in filter(None, inputs):
         if _same_file(path, sys.stdin if name == "-" else name):
@@ -75,19 +75,5 @@ def computing() -> Iterator[None]:
 
     Python would hold the interrupt back until a long call into FLINT or BLAS had returned.
     """
-    with handling(["SIGINT"], signal.SIG_DFL), progress():
+    with handling(left_at_default("SIGINT"), signal.SIG_DFL), progress():
         yield
-
-
-@contextmanager
-def handling(names: Iterable[str], handler: Any) -> Iterator[None]:
-    """Use this handler for those of the signals that exist here, and that our caller has left alone."""
-    main = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, name) for name in names if main and hasattr(signal, name)]
-    defaults = signal.SIG_DFL, signal.default_int_handler
-    before = {n: signal.signal(n, handler) for n in numbers if signal.getsignal(n) in defaults}
-    try:
-        yield
-    finally:
-        for number, old in before.items():
-            signal.signal(number, old)

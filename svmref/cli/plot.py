@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import svmref
-from svmref.cli import DONE, figures, options, reports
+from svmref.cli import DONE, audit, figures, options, reports
 from svmref.cli.output import check_output, computing, write_file
 from svmref.errors import BadInput, TooLarge, Unsupported
+from svmref.form.kernels import Precomputed
 from svmref.models.classification import Problem
 from svmref.models.solution import ExactSolution
 
@@ -45,12 +46,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     try:
-        import matplotlib
+        import matplotlib  # an optional extra
         from matplotlib.figure import Figure
     except ModuleNotFoundError:
-        raise BadInput(
-            "this needs the 'plot' extra: in a clone of svmref, run pip install '.[plot]'"
-        ) from None
+        remedy = "in a clone of svmref, run pip install '.[plot]'"
+        raise BadInput(f"this needs the 'plot' extra: {remedy}") from None
 
     check_output(args.output, args.data, args.solver)
     if (kind := Path(args.output).suffix[1:].lower()) not in FORMATS:
@@ -80,27 +80,22 @@ def run(args: Namespace) -> int:
 
 def _draw(ax: "Axes", args: Namespace) -> None:
     if args.figure == "losses":
-        return figures.surrogate_losses(ax)
-    from svmref.cli import audit  # it brings in scipy
-
+        figures.surrogate_losses(ax)
+        return
     data, trained = audit.load(args, args.solver) if args.solver else (options.load(args), None)
     problem = options.binary_problem(data, **(trained.keywords if trained else options.model(args, data)))
-    rival = figures.Rival(Path(args.solver).name, trained.decision_function()) if trained else None
+    other = figures.OtherAnswer(Path(args.solver).name, trained.decision_function()) if trained else None
     title = reports.describe_model(problem)
     if args.figure == "path":
         figures.against_C(ax, _path(problem))
         title = ", ".join(part for part in title.split(", ") if not part.startswith("C "))
     else:
-        if args.figure == "boundary" and not figures.is_flat(problem):
+        planar = problem.n_features == 2 and not isinstance(problem.kernel, Precomputed)
+        if args.figure == "boundary" and not planar:
             raise BadInput("a boundary can be drawn only over two features; --figure rows takes any number")
-        draw = (
-            figures.boundary
-            if figures.is_flat(problem) and args.figure != "rows"
-            else figures.decision_values
-        )
-        draw(ax, data, svmref.solve(problem, False if args.bounds else None), rival)
+        draw = figures.boundary if planar and args.figure != "rows" else figures.decision_values
+        draw(ax, data, svmref.solve(problem, False if args.bounds else None), other)
     ax.set_title(textwrap.fill(re.sub("(?<!,) ", "\N{NO-BREAK SPACE}", title), 70))  # at commas
-    return None
 
 
 def _path(problem: Problem) -> list[ExactSolution]:

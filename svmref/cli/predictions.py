@@ -34,7 +34,8 @@ def with_same_sides(test: Dataset, as_read: Dataset, data: Dataset) -> Dataset:
 
 def predict(data: Dataset, test: Dataset, solutions: list[tuple[Array, Solution]]) -> Predictions:
     """Each pair's solution, given with its training rows, has one vote. A tie goes to the least label."""
-    X, classes = as_matrix(test.X), np.unique(data.labels)
+    X = as_matrix(test.X)
+    classes = np.unique(data.labels)
     precomputed = isinstance(solutions[0][1].problem.kernel, Precomputed)
     if precomputed:
         X = kernel_values(X, serial_numbers(as_matrix(data.X), data.first_index))
@@ -58,7 +59,8 @@ def predict(data: Dataset, test: Dataset, solutions: list[tuple[Array, Solution]
 @np.errstate(over="ignore")
 def _decision_values(solution: Solution, X: Matrix, unseen: Any) -> Array:
     """Features u that are zero in every training row change no inner product, but add ‖u‖² to a distance."""
-    f, kernel = solution.decision_function(X), solution.problem.kernel
+    f = solution.decision_function(X)
+    kernel = solution.problem.kernel
     if unseen is None or not isinstance(kernel, RBF):
         return f
     exponents = (unseen * float(kernel.gamma) ** 0.5).power(2).sum(axis=1)

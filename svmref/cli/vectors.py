@@ -17,7 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    folder, cases = Path(args.folder), vectors()
+    folder = Path(args.folder)
+    cases = vectors()
     files = {folder / source.name: source.read_bytes() for source in (VECTORS, SCHEMA)}
     for case in cases:
         files |= {folder / "libsvm" / name: text.encode() for name, text in libsvm_files(case).items()}
@@ -37,9 +38,10 @@ def run(args: Namespace) -> int:
 
 def libsvm_files(case: Case) -> dict[str, str]:
     """Zeros are written out, so that every reader finds the same number of features."""
-    given, lines = case.statement, []
+    given = case.statement
+    lines = []
     for i, (label, row) in enumerate(zip(given["y"], given["X"], strict=True), 1):
-        entries = [f"0:{i}"] * (given["kernel"] == "precomputed")
+        entries = [f"0:{i}"] if given["kernel"] == "precomputed" else []
         entries += [f"{j}:{value!r}" for j, value in enumerate(row, 1)]
         lines.append(f"{label:+d} {' '.join(entries)}\n")
     files = {f"{case.id}.txt": "".join(lines)}

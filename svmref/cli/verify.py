@@ -75,7 +75,7 @@ def _confirm(certificates: list[Any], data: Dataset) -> None:
         try:
             confirm_data(certificate, p.X, p.labels, p.weights)
         except InvalidCertificate as error:
-            among = " of the classes {} and {}".format(*p.classes) * (len(pairs) > 1)
+            among = " of the classes {} and {}".format(*p.classes) if len(pairs) > 1 else ""
             hint = f"rows{among} count from 0 here; give the data options that solve had"
             raise InvalidCertificate(f"{error} ({hint})") from None
 

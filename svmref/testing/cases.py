@@ -107,5 +107,6 @@ def vectors(tier: str = "all", only: str | Iterable[str] | None = None) -> list[
     patterns = [only] if isinstance(only, str) else list(only)
     for pattern in patterns:
         if not any(fnmatchcase(case.id, pattern) for case in cases):
-            raise BadInput(f"{pattern!r} matches no vector" + f" of the {tier} tier" * (tier != "all"))
+            among = "" if tier == "all" else f" of the {tier} tier"
+            raise BadInput(f"{pattern!r} matches no vector{among}")
     return [case for case in cases if any(fnmatchcase(case.id, pattern) for pattern in patterns)]

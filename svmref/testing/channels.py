@@ -17,8 +17,8 @@ from svmref.testing.shipping import shipped
 from svmref.testing.worker import Solve, respond
 
 MAX_RESULT_BYTES = 2**24
-LOADING_SECONDS = 120  # for a worker's imports, which no case's time limit pays for
-STAY = "Define it in a module that can be imported, or pass in_process=True"
+LOADING_SECONDS = 120  # for a worker's imports, which do not count towards a case's time limit
+REMEDY = "Define it in a module that can be imported, or pass in_process=True"
 
 
 class Reply(NamedTuple):
@@ -75,7 +75,7 @@ class Command:
             if ending == "late":
                 return Reply(None, child.output())
             failed = child.process.returncode
-            return Reply(error(child.last_words()) if failed else read_result(result), child.output())
+            return Reply(error(child.exit_message()) if failed else read_result(result), child.output())
 
     def close(self) -> None:
         pass
@@ -103,14 +103,14 @@ class Worker:
             (self.folder / "result.json").unlink(missing_ok=True)
             return Reply(result, child.output())
         self.close()
-        return Reply(None if ending == "late" else error(child.last_words()), child.output())
+        return Reply(None if ending == "late" else error(child.exit_message()), child.output())
 
     def _start(self) -> Child:
         self.close()
         try:
             solver = shipped(self.solve)
         except Exception as refusal:
-            raise BadInput(f"the solver cannot be sent to a worker process: {refusal}. {STAY}") from None
+            raise BadInput(f"the solver cannot be sent to a worker process: {refusal}. {REMEDY}") from None
         self.folder = Path(tempfile.mkdtemp(prefix="svmref-"))
         (self.folder / "solver.pickle").write_bytes(solver)
         script = str(Path(__file__).with_name("worker.py"))
@@ -118,7 +118,8 @@ class Worker:
         self._finish = weakref.finalize(self, _finish, child, self.folder)
         if child.wait(LOADING_SECONDS) != "done":
             self.close()
-            raise BadInput(f"a worker process could not load the solver. {STAY}. It said:\n{child.output()}")
+            said = child.output()
+            raise BadInput(f"a worker process could not load the solver. {REMEDY}. It said:\n{said}")
         return child
 
     def close(self) -> None:

@@ -15,11 +15,11 @@ from svmref.testing.cases import Case, statement_of, vectors
 from svmref.testing.expectations import read_expectations
 from svmref.testing.extra import naming_the_extra
 from svmref.testing.outcome import Outcome
-from svmref.testing.results import Result, StaleExpectation
+from svmref.testing.results import NOTHING_PASSED, Result, StaleExpectation
 from svmref.testing.runner import Runner
 from svmref.testing.shrinking import shrunk
 
-PATIENCE = 5  # a run ends once its unexpected timeouts outnumber its other replies by this many
+MAX_EXCESS_TIMEOUTS = 5  # a run ends once its unexpected timeouts outnumber its other replies by this many
 SHRINKING_SECONDS = 30
 
 
@@ -44,20 +44,19 @@ class Suite:
         self.expected = read_expectations(expected_failures)
         self.runner = Runner(solver, **terms)
         known = {case.id for case in self.cases + vectors()} if self.expected else set()
-        self.stale = [
-            f"{name!r} is expected to fail, but is no case" for name in self.expected if name not in known
-        ]
-        self._patience = PATIENCE
+        unknown = [name for name in self.expected if name not in known]
+        self.stale = [f"{name!r} is expected to fail, but is no case" for name in unknown]
+        self._excess_timeouts = 0
 
     def run(self, case: Case) -> Outcome:
         runner = self.runner
-        if not self._patience and not runner.refusal(case):
-            message = f"timeouts had come to outnumber answers by {PATIENCE}"
+        if self._excess_timeouts == MAX_EXCESS_TIMEOUTS and not runner.refusal(case):
+            message = f"timeouts had come to outnumber answers by {MAX_EXCESS_TIMEOUTS}"
             return Outcome(case, "not_run", message, runner.name, runner.rtol, runner.declaration)
         logging.getLogger("svmref").info("checking %s", case.id)
         outcome = replace(runner.run(case), expected=self.expected.get(case.id, {}))
         if outcome.kind != "unsupported" and outcome.excuse is None:
-            self._patience += -1 if outcome.kind == "timeout" else 1
+            self._excess_timeouts += 1 if outcome.kind == "timeout" else -1
         if outcome.passed and outcome.expected:
             self.stale.append(f"{case.id!r} is expected to fail, but passes")
         return outcome
@@ -103,7 +102,7 @@ def check_solver(
 def parametrize_with_checks(solver: Any, **options: Any) -> Any:
     """A pytest decorator for `def test(check): check()`. It takes `check_solver`'s options, but `shrink`."""
     with naming_the_extra():
-        import pytest
+        import pytest  # an optional extra
 
     suite = Suite(solver, **options)
     cases = [case for case in suite.cases if not suite.runner.refusal(case)]
@@ -122,9 +121,9 @@ def parametrize_with_checks(solver: Any, **options: Any) -> Any:
         return outcome
 
     def something_was_checked() -> None:
-        """pytest is content with skips. Under xdist no test sees another's outcome, so this runs its own."""
+        """pytest counts a run of skips as a pass. This reruns cases, since xdist hides other outcomes."""
         if not any(suite.run(case).passed for case in cases if case.id not in suite.expected):
-            pytest.fail("no case passed, and a run in which nothing was checked does not pass", pytrace=False)
+            pytest.fail(NOTHING_PASSED, pytrace=False)
 
     checks: dict[str, Callable[[], Any]] = {case.id: partial(check, case) for case in cases}
     checks["something-was-checked"] = something_was_checked
@@ -145,12 +144,13 @@ def find_failure(
     `strategy` is a hypothesis strategy for Problems; the default covers what the solver declares. `terms` are
     `check_solver`'s rtol, timeout, in_process and declarations. Search and shrinking get `seconds` each.
     """
-    from svmref.testing.search import first_failure
+    from svmref.testing.search import first_failure  # it needs hypothesis, an optional extra
 
     with closing(Runner(solver, **terms)) as runner:
         failure = first_failure(runner, strategy, examples, seed, seconds)
         if failure is not None:
-            print(failure := shrunk(runner, failure, seconds))
+            failure = shrunk(runner, failure, seconds)
+            print(failure)
     return failure
 
 

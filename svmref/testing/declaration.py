@@ -23,7 +23,8 @@ class Declaration:
     """A choice is one value or several, and replaces the default. A flag adds to it."""
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        self.given, self.precision = dict(given), given.get("precision", "float64")
+        self.given = dict(given)
+        self.precision = given.get("precision", "float64")
         for name, value in given.items():
             if name in CHOICES:
                 several = isinstance(value, Iterable) and not isinstance(value, str)
@@ -31,9 +32,8 @@ class Declaration:
                 if not values or any(each not in CHOICES[name] for each in values):
                     raise BadInput(f"{name} is {value!r}; it must be one or more of {CHOICES[name]}")
             elif name not in (*FLAGS, "precision"):
-                raise BadInput(
-                    f"a solver can declare {', '.join([*CHOICES, *FLAGS])} or precision, not {name!r}"
-                )
+                names = ", ".join([*CHOICES, *FLAGS])
+                raise BadInput(f"a solver can declare {names} or precision, not {name!r}")
             elif value not in (allowed := PRECISIONS if name == "precision" else (True, False)):
                 raise BadInput(f"{name} is {value!r}; it must be {allowed[0]!r} or {allowed[1]!r}")
 
@@ -45,16 +45,14 @@ class Declaration:
             "hard_margin": statement["C"] is None,
             "intercept_scaling": statement["intercept_scaling"] != 1,
         }
-        return [
-            f"{name}={statement[name]!r}"
-            for name in CHOICES
-            if statement[name] not in self.given.get(name, [PLAIN[name]])
-        ] + [f"{name}=True" for name in FLAGS if flags[name] and not self.given.get(name)]
+        undeclared = [name for name in CHOICES if statement[name] not in self.given.get(name, [PLAIN[name]])]
+        lacking = [f"{name}={statement[name]!r}" for name in undeclared]
+        return lacking + [f"{name}=True" for name in FLAGS if flags[name] and not self.given.get(name)]
 
     def keywords(self) -> dict[str, bool]:
         """Each keyword that a function is offered, and whether it must take it because its value varies."""
         offered = {name: len(self.given[name]) > 1 for name in CHOICES if name in self.given}
         offered |= {name: True for name in ("sample_weight", "intercept_scaling") if self.given.get(name)}
-        return offered | {
-            name: True for kernel in self.given.get("kernel", []) for name in parameters_of(kernel)
-        }
+        for kernel in self.given.get("kernel", []):
+            offered |= dict.fromkeys(parameters_of(kernel), True)
+        return offered

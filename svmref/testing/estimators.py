@@ -31,7 +31,8 @@ def declared(estimator: Any) -> dict[str, Any]:
 
 def fit(estimator: Any, rtol: float, statement: Statement) -> dict[str, Any]:
     """Runs in the worker, and so does the audit, since that calls the estimator's own `predict`."""
-    given, fitted = arguments(statement), _set_up(estimator, statement)
+    given = arguments(statement)
+    fitted = _set_up(estimator, statement)
     X, y = given["X"], given["y"].astype(int)
     weights = {"sample_weight": given["sample_weight"]} if set(statement["sample_weight"]) != {1} else {}
     fitted.fit(X, y, **weights)
@@ -40,7 +41,7 @@ def fit(estimator: Any, rtol: float, statement: Statement) -> dict[str, Any]:
     if hasattr(fitted, "classes_") and (_model(fitted) or hasattr(fitted, "dual_coef_")):
         keywords = {name: given[name] for name in ("C", *MODEL, "intercept_scaling")}
         keywords["kernel"] = Case("", statement).problem.kernel
-        data = statement["X"], statement["y"], statement["sample_weight"]  # fit may have spoilt its copies
+        data = statement["X"], statement["y"], statement["sample_weight"]  # fit may have changed its copies
         with suppress(Unsupported):
             report = audit_on_problem(fitted, *data, rtol, **keywords)
             return answer | {"report": pickle.dumps(report).hex()}

@@ -9,7 +9,6 @@ def naming_the_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        message = (
-            f"{error.name} is in the 'testing' extra: in a clone of svmref, run pip install '.[testing]'"
-        )
+        remedy = "in a clone of svmref, run pip install '.[testing]'"
+        message = f"{error.name} is in the 'testing' extra: {remedy}"
         raise ModuleNotFoundError(message, name=error.name) from None

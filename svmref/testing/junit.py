@@ -2,15 +2,17 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from svmref.testing.outcome import Outcome, printable
+from svmref.formats.text import printable
+from svmref.testing.outcome import Outcome
 
 
 def junit(outcomes: list[Outcome], stale: list[str], nothing_passed: bool) -> str:
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name="svmref")
     for outcome in outcomes:
-        name, group = outcome.case.id, f"svmref.{outcome.case.tier or 'problems'}"
-        test = SubElement(suite, "testcase", name=name, classname=group, time=f"{outcome.seconds:.3f}")
+        group = f"svmref.{outcome.case.tier or 'problems'}"
+        seconds = f"{outcome.seconds:.3f}"
+        test = SubElement(suite, "testcase", name=outcome.case.id, classname=group, time=seconds)
         if outcome.failed and outcome.excuse is None:
             tag = "failure" if outcome.kind in ("wrong", "not_converged", "undecided") else "error"
             SubElement(test, tag, type=outcome.kind, message=printable(outcome.message)).text = str(outcome)
@@ -20,12 +22,8 @@ def junit(outcomes: list[Outcome], stale: list[str], nothing_passed: bool) -> st
     if nothing_passed:
         test = SubElement(suite, "testcase", name="something-was-checked", classname="svmref")
         SubElement(test, "failure", type="undecided", message="no case passed")
-    for name, tag in (
-        ("tests", "testcase"),
-        ("failures", "failure"),
-        ("errors", "error"),
-        ("skipped", "skipped"),
-    ):
+    counted = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for name, tag in counted.items():
         suite.set(name, str(len(list(suite.iter(tag)))))
     SubElement(suite, "system-err").text = printable("\n".join(stale))
     indent(root)

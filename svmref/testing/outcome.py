@@ -10,6 +10,8 @@ import numpy as np
 
 from svmref.auditing.report import Report, for_stdout
 from svmref.errors import NotSeparable
+from svmref.formats.classes import listing
+from svmref.formats.text import printable
 from svmref.solver import solve
 from svmref.testing.cases import Case, problem_json
 from svmref.testing.declaration import Declaration
@@ -100,13 +102,6 @@ class Outcome:
         }
 
 
-def printable(text: str) -> str:
-    """With all that a terminal would act on, or that XML forbids, spelled out."""
-    return "".join(
-        c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text.replace("\r\n", "\n")
-    )
-
-
 def well_formed(text: str) -> str:
     """With lone surrogates spelled out: they have no UTF-8, and strict JSON readers refuse them."""
     return text.encode("utf-8", "backslashreplace").decode("utf-8")
@@ -114,8 +109,7 @@ def well_formed(text: str) -> str:
 
 def _numbers(parts: dict[str, Any]) -> str:
     def show(name: str, values: Any) -> str:
-        flat = np.ravel(values)
-        text = ", ".join(f"{value + 0.0:.7g}" for value in flat[:12]) + ", ..." * (len(flat) > 12)
+        text = listing([f"{value + 0.0:.7g}" for value in np.ravel(values)], 12)
         return f"b = {text}" if name == "b" else f"{name} = [{text}]"
 
     return ", ".join(show(name, values) for name, values in parts.items())
@@ -127,6 +121,7 @@ def _optimum(case: Case, answer: dict[str, Any]) -> str:
     except NotSeparable as error:
         return f"none, since {error}"
     low, high = optimum.b_interval
-    many = not math.isclose(low, high, abs_tol=1e-3) and case.statement["penalty"] == "l2"
     text = _numbers({name: getattr(optimum, name) for name in answer})
-    return text + f"; b may lie from {low:.7g} to {high:.7g}" * many
+    if case.statement["penalty"] == "l2" and not math.isclose(low, high, abs_tol=1e-3):
+        text += f"; b may lie from {low:.7g} to {high:.7g}"
+    return text

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from svmref.testing.signals import handling
 from svmref.testing.worker import DONE
 
 KEPT = 4000  # bytes from the end of the output
@@ -17,14 +18,12 @@ KEPT = 4000  # bytes from the end of the output
 @contextmanager
 def signals_held() -> Iterator[None]:
     """Put off Python's signal handlers, which could otherwise unwind us just as a child has been started."""
-    main, caught = threading.current_thread() is threading.main_thread(), list[int]()
-    handled = [number for number in signal.valid_signals() if main and callable(signal.getsignal(number))]
-    before = {number: signal.signal(number, lambda number, _: caught.append(number)) for number in handled}
+    caught: list[int] = []
+    handled = [number for number in signal.valid_signals() if callable(signal.getsignal(number))]
     try:
-        yield
+        with handling(handled, lambda number, _: caught.append(number)):
+            yield
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
         for late in caught:
             signal.raise_signal(late)
 
@@ -37,7 +36,9 @@ class Child:
         )
         assert self.process.stdin and self.process.stdout
         self.input, self._output = self.process.stdin, self.process.stdout
-        self._tail, self._lock, self._stirred = b"", threading.Lock(), threading.Event()
+        self._tail = b""
+        self._lock = threading.Lock()
+        self._changed = threading.Event()  # the case is done, or the process has exited
         self._done = False
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -50,17 +51,17 @@ class Child:
                     self._tail = seen.replace(DONE, b"")[-KEPT:]
                     if DONE in seen:
                         self._done = True
-                        self._stirred.set()
+                        self._changed.set()
         self.process.wait()
-        self._stirred.set()
+        self._changed.set()
 
     def wait(self, seconds: float) -> str:
         """Until a worker is "done" with its case, or the process has "exited", or it is "late"."""
         deadline = time.monotonic() + seconds
         while True:
-            self._stirred.wait(0.02)  # a grandchild can hold the pipe open, so the exit is polled for too
+            self._changed.wait(0.02)  # a grandchild can hold the pipe open, so the exit is polled for too
             with self._lock:
-                self._stirred.clear()
+                self._changed.clear()
                 if self._done:
                     self._done = False
                     return "done"
@@ -86,7 +87,7 @@ class Child:
         self.input.close()
         self._reader.join(1)
 
-    def last_words(self) -> str:
+    def exit_message(self) -> str:
         status = self.process.returncode
         if status < 0:
             return f"the solver was ended by signal {-status} ({signal.strsignal(-status)})"

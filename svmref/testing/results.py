@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from svmref.auditing.report import Judged, for_stdout
+from svmref.formats.text import printable
 from svmref.testing.cases import VERSION
 from svmref.testing.junit import junit
-from svmref.testing.outcome import KINDS, Outcome, printable
+from svmref.testing.outcome import KINDS, Outcome
 
 LISTED = 12  # failures in a summary
+NOTHING_PASSED = "no case passed, and a run in which nothing was checked does not pass"
 
 
 class StaleExpectation(UserWarning):
@@ -53,9 +55,10 @@ class Result(Judged):
         return f"<Result {self.headline}>"
 
     def __str__(self) -> str:
-        failures, lines = self.failures, [self.headline]
+        failures = self.failures
+        lines = [self.headline]
         if not self.counts["pass"] and not failures:
-            lines.append("no case passed, and a run in which nothing was checked does not pass")
+            lines.append(NOTHING_PASSED)
         if any(
             outcome.answer and "b" not in outcome.answer and outcome.case.statement["intercept"] == "free"
             for outcome in self.outcomes
@@ -63,9 +66,10 @@ class Result(Judged):
             lines.append("the solver returned no b, so its intercept was not checked")
         lines += [f"warning: {sentence}" for sentence in self.stale]
         for outcome in failures[:LISTED]:
-            about = outcome.kind == "wrong" and outcome.case.catches and f"catches {outcome.case.catches}"
-            about = textwrap.shorten(about or outcome.message, 120)
-            lines.append(f"  {outcome.kind:<14}{outcome.case.id:<30} {about}")
+            about = outcome.message
+            if outcome.kind == "wrong" and outcome.case.catches:
+                about = f"catches {outcome.case.catches}"
+            lines.append(f"  {outcome.kind:<14}{outcome.case.id:<30} {textwrap.shorten(about, 120)}")
         if len(failures) > LISTED:
             lines.append(f"  and {len(failures) - LISTED} more")
         if failures:

@@ -41,24 +41,23 @@ class Runner:
         self.rtol: float = as_tolerance(rtol)
         self.timeout: float = timeout
         self.audits_itself: bool = False
-        if (
-            isinstance(solver, list | tuple)
-            and solver
-            and all(isinstance(s, str | os.PathLike) for s in solver)
-        ):
-            command = [os.fspath(word) for word in solver]
-            self.name, self.declaration = command, Declaration(declared)
-            self.channel = Command(command, timeout)
+        is_list = isinstance(solver, list | tuple) and len(solver) > 0
+        if is_list and all(isinstance(word, str | os.PathLike) for word in solver):
+            self.name = [os.fspath(word) for word in solver]
+            self.declaration = Declaration(declared)
+            self.channel = Command(self.name, timeout)
             return
         if hasattr(solver, "fit") and hasattr(solver, "get_params"):
             if isinstance(solver, type):
                 raise BadInput(f"give an estimator, such as {solver.__name__}(), and not its class")
             self.name = " ".join(repr(solver).split())
             self.declaration = Declaration(estimators.declared(solver) | declared)
-            call, self.audits_itself = partial(estimators.fit, solver, self.rtol), True
+            self.audits_itself = True
+            call = partial(estimators.fit, solver, self.rtol)
         elif callable(solver):
             name = getattr(solver, "__name__", "")
-            self.name, self.declaration = name if name.isidentifier() else "solver", Declaration(declared)
+            self.name = name if name.isidentifier() else "solver"
+            self.declaration = Declaration(declared)
             call = partial(call_function, solver, _keywords(solver, self.declaration))
         else:
             kinds = "a function, a scikit-learn estimator, or a command as a list of words"
@@ -95,35 +94,36 @@ class Runner:
             return replace(blank, kind="crash", message=f"a malformed result: {error}")
 
     def _judged(self, case: Case, result: dict[str, Any], diagnose: bool) -> dict[str, Any]:
-        status, said = result.get("status", "converged"), str(result.get("message") or "")[:1000]
+        status = result.get("status", "converged")
+        said = str(result.get("message") or "")[:1000]
         if status not in STATUSES:
             raise BadInput(f"status is {repr(status)[:40]}; it must be one of {', '.join(STATUSES)}")
         if status in ("unsupported", "error"):
-            return {
-                "kind": "crash" if status == "error" else status,
-                "message": said or f"it reported {status}",
-            }
+            kind = "crash" if status == "error" else status
+            return {"kind": kind, "message": said or f"it reported {status}"}
         if status == "infeasible":
             try:
                 solve(case.problem)
             except NotSeparable:
                 return {"kind": "pass"}
             return {"kind": "wrong", "message": "it reported infeasible, and the problem has an optimum"}
-        admitted = {"kind": "not_converged", "message": said or "it reported that it had not converged"}
+        unconverged = {"kind": "not_converged", "message": said or "it reported that it had not converged"}
         try:
             if self.audits_itself and "report" in result:
                 report = pickle.loads(bytes.fromhex(result["report"]))
                 answer = {name: result[name] for name in PARTS if name in result}
             else:
-                answer, precision = _answer(case, result), self.declaration.precision
+                answer = _answer(case, result)
+                precision = self.declaration.precision
                 report = audit(case.problem, **answer, rtol=self.rtol, precision=precision, diagnose=diagnose)
         except BadInput:
             if status == "not_converged":
-                return admitted
+                return unconverged
             raise
         verdict = {"kind": report.verdict.replace("fail", "wrong"), "message": "; ".join(report.reasons)}
-        honest = status == "not_converged" and not report.passed
-        return {"answer": answer or None, "report": report} | (admitted if honest else verdict)
+        if status == "not_converged" and not report.passed:
+            verdict = unconverged
+        return {"answer": answer or None, "report": report} | verdict
 
 
 def _answer(case: Case, result: dict[str, Any]) -> dict[str, Any]:
@@ -134,9 +134,10 @@ def _answer(case: Case, result: dict[str, Any]) -> dict[str, Any]:
         if any(type(value) is not float for value in np.array(values, dtype=object).ravel()):
             raise BadInput(f"{name} must hold numbers alone, and it is {repr(values)[:80]}")
     # The audit would put the best b in the place of one that was misnamed, or was a NaN written as null.
-    if "b" not in answer and case.statement["intercept"] != "none":
-        for key in sorted(result.keys() - {"w", "alpha", "status", "message"})[:1]:
-            raise BadInput("b is null" if "b" in result else f"there is no 'b', but there is {key[:40]!r}")
+    others = result.keys() - {"w", "alpha", "status", "message"}
+    if others and "b" not in answer and case.statement["intercept"] != "none":
+        key = min(others)[:40]
+        raise BadInput("b is null" if "b" in result else f"there is no 'b', but there is {key!r}")
     return answer
 
 

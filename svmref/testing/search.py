@@ -53,9 +53,8 @@ def first_failure(runner: Runner, strategy: Any, examples: int, seed: int, secon
     with suppress(NoSuchExample):
         return failure(find(problems, lambda p: failure(p) is not None, settings=terms, random=Random(seed)))
     if not any(outcome.passed for outcome in seen.values()):
-        raise BadInput(
-            "nothing was checked: " + next((o.message for o in seen.values()), "there was no time")
-        )
+        reason = next((outcome.message for outcome in seen.values()), "there was no time")
+        raise BadInput(f"nothing was checked: {reason}")
     return None
 
 

@@ -25,7 +25,8 @@ def _pickled(solve: Any, tests_by_value: bool) -> bytes:
                 cloudpickle.register_pickle_by_value(home)
             return super().reducer_override(thing)
 
-    file, before = io.BytesIO(), cloudpickle.list_registry_pickle_by_value()
+    file = io.BytesIO()
+    before = cloudpickle.list_registry_pickle_by_value()
     try:
         Pickler(file).dump(solve)
     finally:
@@ -47,7 +48,8 @@ def _by_value(module: ModuleType, tests_too: bool) -> bool:
 
 def _origin(name: str) -> str | None:
     """The file that importing this name afresh would load."""
-    parts, path = name.split("."), None
+    parts = name.split(".")
+    path = None
     for end in range(1, len(parts) + 1):
         found = (finder.find_spec(".".join(parts[:end]), path) for finder in sys.meta_path)
         if (spec := next(filter(None, found), None)) is None:

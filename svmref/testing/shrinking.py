@@ -15,7 +15,8 @@ from svmref.testing.runner import Runner
 
 def shrunk(runner: Runner, failure: Outcome, seconds: float) -> Outcome:
     """Unless the time runs out, no one row or column can be dropped from it, nor one number simplified."""
-    deadline, tried = time.monotonic() + seconds, set()
+    deadline = time.monotonic() + seconds
+    tried = set()
 
     def simpler_failures(than: Statement) -> Iterator[Outcome]:
         for change in takewhile(lambda _: time.monotonic() < deadline, _simpler(than)):
@@ -40,14 +41,15 @@ def _well_posed(case: Case) -> bool:
 
 
 def _simpler(statement: Statement) -> Iterator[dict[str, Any]]:
-    """Changes that make the problem smaller or plainer, the boldest first."""
+    """Changes that make the problem smaller or plainer, the largest changes first."""
     X, y, weights = (np.array(statement[name]) for name in ("X", "y", "sample_weight"))
     square = statement["kernel"] == "precomputed"
     for keep in _subsets(len(y)):
         rows = X[keep][:, keep] if square else X[keep]
         yield {"X": rows.tolist(), "y": y[keep].tolist(), "sample_weight": weights[keep].tolist()}
-    for keep in [] if square else _subsets(X.shape[1]):
-        yield {"X": X[:, keep].tolist()}
+    if not square:
+        for keep in _subsets(X.shape[1]):
+            yield {"X": X[:, keep].tolist()}
     for C in _plainer(statement["C"] or 1, 1):
         yield {"C": C}
     for name, values, aim in ("X", X, 0), ("sample_weight", weights, 1):
@@ -58,8 +60,11 @@ def _simpler(statement: Statement) -> Iterator[dict[str, Any]]:
                 changed = values.copy()
                 changed[place] = number
                 yield {name: changed.tolist()}
-    for j in range(0 if square else X.shape[1]):  # an offset can only go from all the rows at once
-        for number in _plainer(least := float(min(X[:, j], key=abs)), 0):
+    if square:
+        return
+    for j in range(X.shape[1]):  # an offset can only go from all the rows at once
+        least = float(min(X[:, j], key=abs))
+        for number in _plainer(least, 0):
             column = X[:, j] - least + number
             if _complexity(column, 0) < _complexity(X[:, j], 0):
                 yield {"X": np.where(np.arange(X.shape[1]) == j, column[:, None], X).tolist()}
@@ -81,4 +86,4 @@ def _plainer(value: float, aim: int) -> list[float]:
 def _complexity(values: Any, aim: int) -> tuple[int, int]:
     """Every change lowers this for what it touches, so that shrinking ends."""
     ratios = [value.as_integer_ratio() for value in np.ravel(values).astype(float).tolist() if value != aim]
-    return sum(q - 1 for _, q in ratios), sum(2 * abs(p) + 1 + (p < 0) for p, _ in ratios)
+    return sum(q - 1 for _, q in ratios), sum(2 * abs(p) + (2 if p < 0 else 1) for p, _ in ratios)

@@ -67,9 +67,11 @@ def _problems(
     model = {name: _value(draw, option) for name, option in {"C": COSTS, **formulation}.items()}
     rows = draw_rows(draw, max_rows, draw(st.integers(1, max_features)), model.get("intercept") == "none")
     # The first three rows are what makes a problem of its kind, so they never lose their weight.
-    weights = [(draw(WEIGHTS) or int(i < 3)) if weighted else 1 for i in range(len(rows))]
+    weights = [draw(WEIGHTS) if weighted else 1 for _ in rows]
+    weights[:3] = [weight or 1 for weight in weights[:3]]
     order = np.roll(np.arange(len(rows)), draw(st.integers(0, len(rows) - 1)))
-    X, y = np.array([x for x, _ in rows], dtype=float)[order], np.array([label for _, label in rows])[order]
+    X = np.array([x for x, _ in rows], dtype=float)[order]
+    y = np.array([label for _, label in rows])[order]
     if isinstance(model.get("kernel"), Precomputed):
         X = kernels.linear(X, X)
     return Problem(X, y, sample_weight=np.array(weights)[order], **model)
@@ -90,7 +92,8 @@ def _rows(draw: st.DrawFn, max_rows: int, d: int, reach: int) -> Rows:
 
 
 def _separable_rows(draw: st.DrawFn, max_rows: int, d: int, through_origin: bool) -> Rows:
-    w, b = [draw(LABELS), *draw(_points(d - 1, 2))], 0 if through_origin else draw(st.integers(-2, 2))
+    w = [draw(LABELS), *draw(_points(d - 1, 2))]
+    b = 0 if through_origin else draw(st.integers(-2, 2))
     rows = _rows(draw, max_rows, d, 3)
     for x, y in rows:  # slide each row along the first axis until its margin is at least 1
         x[0] += y * w[0] * max(0, 1 - y * (int(np.dot(w, x)) + b))
@@ -144,29 +147,28 @@ def planted_optima(
     loss, penalty, intercept, hard = (_value(draw, option) for option in (loss, penalty, intercept, hard))
     if loss not in ("hinge", "squared_hinge"):
         raise BadInput(f"loss is {loss!r}; an optimum can be planted for 'hinge' and 'squared_hinge' only")
-    squared, d = loss == "squared_hinge" and not hard, draw(st.integers(1, max_features))
+    squared = loss == "squared_hinge" and not hard
+    d = draw(st.integers(1, max_features))
     # With entries in {−1, 0, 1}, the gradient of either penalty at w is w, and likewise for a penalised b.
     w = np.array([Fraction(entry) for entry in [draw(LABELS), *draw(_points(d - 1, 1))]])
     reach = {"free": 3, "penalized": 1}.get(intercept, 0)
     b = Fraction(draw(st.integers(-reach, reach)))
-    imbalance = b * (intercept == "penalized")
-    rows = _planted_rows(
-        draw, squared, hard, None if intercept == "none" else imbalance, w @ w + b * imbalance
-    )
+    imbalance = b if intercept == "penalized" else Fraction(0)
+    balance = None if intercept == "none" else imbalance
+    rows = _planted_rows(draw, squared, hard, balance, w @ w + b * imbalance)
     y, alpha, m = (np.array([Fraction(entry) for entry in column]) for column in zip(*rows, strict=True))
 
     X = np.array([[0, *draw(_points(d - 1, 2))] for _ in rows], dtype=object)
     X[:, 0] = (y * m - b - X @ w) * w[0]
-    k = max(range(len(rows)), key=lambda i: alpha[i] * (alpha[i].numerator == 1))  # a power of two
+    k = max(range(len(rows)), key=lambda i: alpha[i] if alpha[i].numerator == 1 else 0)  # a power of two
     X[k] += y[k] * (w - expansion(X, y, alpha)) / alpha[k]
 
     scale = Fraction(2) ** (0 if intercept == "penalized" else draw(st.integers(-2, 2)))
     factor = scale**2 if penalty == "l2" else scale  # shrinking x is the same as raising C
-    C = math.inf if hard else factor * (HALF if squared else 1)
+    C = factor * HALF if squared else factor
     model = {"loss": loss, "penalty": penalty, "intercept": intercept}
-    return Planted(
-        Problem((X / scale).astype(float), y.astype(int), C, **model), w * scale, b, alpha * factor
-    )
+    problem = Problem((X / scale).astype(float), y.astype(int), math.inf if hard else C, **model)
+    return Planted(problem, w * scale, b, alpha * factor)
 
 
 def _planted_rows(
@@ -192,6 +194,7 @@ def _planted_rows(
     if balance is None and squared and sum(m == HALF for _, _, m in rows) % 2:
         rows.append((1, HALF, HALF))  # the pairs below change Σ αm by whole halves only
     while short := total - sum(alpha * m for _, alpha, m in rows):
-        case = filler(short / 2) if short > 0 else (2 if squared else 1, -1)
+        misclassified = (2, -1) if squared else (1, -1)
+        case = filler(short / 2) if short > 0 else misclassified
         rows += [(-1, *case), (1, *case)]
     return rows

@@ -22,7 +22,7 @@ PARTS = ("w", "b", "alpha")
 
 
 def arguments(statement: dict[str, Any]) -> dict[str, Any]:
-    """A statement in the types that a Python solver is given. The arrays are its own, to spoil at will."""
+    """A statement in the types that a Python solver is given. The arrays are copies, which it may change."""
     arrays = {name: np.array(statement[name], dtype=float) for name in ("X", "y", "sample_weight")}
     return statement | arrays | {"C": math.inf if statement["C"] is None else statement["C"]}
 
@@ -58,20 +58,22 @@ def _plain(returned: Any) -> dict[str, Any]:
     if not isinstance(returned, Mapping):
         message = f"the solver must return (w, b) or a dict, and it returned {repr(returned)[:200]}"
         return {"status": "error", "message": message}
-    return {
-        str(key): value if value is None else _numbers(value) if key in PARTS else str(value)
-        for key, value in returned.items()
-    }
+    return {str(key): _json_value(key, value) for key, value in returned.items()}
 
 
-def _numbers(values: Any) -> Any:
-    array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+def _json_value(key: Any, value: Any) -> Any:
+    if value is None:
+        return None
+    if key not in PARTS:
+        return str(value)
+    array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
     return array.astype(object).astype(float).tolist()  # by way of objects, a complex number is refused
 
 
-def serve(folder: Path, patience: float) -> None:
+def serve(folder: Path, timeout: float) -> None:
     """Load the solver, and then solve one problem for each line of standard input."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)  # out of the solver's reach
+    requests = os.fdopen(os.dup(0), "rb")  # copies, which the solver cannot close or redirect
+    replies = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     faulthandler.enable(replies)
     with (folder / "solver.pickle").open("rb") as file:
@@ -80,7 +82,7 @@ def serve(folder: Path, patience: float) -> None:
     os.write(replies, DONE)
     for _ in requests:
         # If the parent is killed meanwhile, this ends even a loop in C.
-        faulthandler.dump_traceback_later(patience, exit=True, file=replies)
+        faulthandler.dump_traceback_later(timeout, exit=True, file=replies)
         result = respond(solve, json.loads((folder / "problem.json").read_bytes()))
         (folder / "result.json").write_text(json.dumps(result))
         faulthandler.cancel_dump_traceback_later()
