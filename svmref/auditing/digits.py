@@ -1,4 +1,4 @@
-"""What it costs that LIBSVM writes its support vectors to 8 digits, and that some ports hold float32."""
+"""Rounding errors in a model file: LIBSVM writes support vectors to 8 digits, and some ports use float32."""
 
 from typing import Any
 
@@ -14,8 +14,8 @@ from svmref.form.kernels import RBF, Polynomial
 from svmref.models.classification import Problem
 from svmref.proof.scores import feature_lengths, scores
 
-PRINTED = 5e-8  # the most, as a share, by which 8 digits differ from a value
-HELD = {"float64": 0.0, "float32": 2.0**-24}  # and by which a value in each type differs from its double
+PRINTED = 5e-8  # the largest relative error of printing 8 digits
+HELD = {"float64": 0.0, "float32": 2.0**-24}  # and of holding a double in each type
 
 
 @np.errstate(over="ignore")
@@ -34,12 +34,12 @@ def printed(M: Any) -> Any:
 
 def printing_error(problem: Problem, precision: str) -> Array:
     """At least ‖Φ(x) − Φ(z)‖ for each row x, and any z that has the same first 8 digits in that type."""
-    share, kernel = 2.1 * (PRINTED + HELD[precision]), problem.kernel
+    share = 2.1 * (PRINTED + HELD[precision])
+    kernel = problem.kernel
     if isinstance(kernel, RBF):  # 2 − 2exp(−γd²) ≤ 2γd²
         return np.minimum(np.sqrt(2 * float(kernel.gamma)) * share * lengths(problem.X), 2)
-    return (
-        (kernel.degree if isinstance(kernel, Polynomial) else 1) * share * feature_lengths(problem.features)
-    )
+    degree = kernel.degree if isinstance(kernel, Polynomial) else 1
+    return degree * share * feature_lengths(problem.features)
 
 
 @np.errstate(all="ignore")
@@ -49,6 +49,5 @@ def survives_printing(answer: Answer, probes: Matrix, rtol: float, precision: st
     rows = printed(held(problem.X.floats, precision))
     rounded = answer.replace(problem=problem.replace(X=rows), w=None)
     own = (scores(rounded.problem.features, rounded.w, probes) + rounded.b).mid
-    return not agreement.decision_faults(
-        own, agreement.decision_values(answer, probes, rtol), np.arange(len(own))
-    )
+    expected = agreement.decision_values(answer, probes, rtol)
+    return not agreement.decision_faults(own, expected, np.arange(len(own)))

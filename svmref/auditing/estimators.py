@@ -46,10 +46,9 @@ def audit_estimator(
     report = trained.audit(rtol, diagnose)
     if hasattr(estimator, "support_") and kind == "SVC" and trained.model.support is None:
         report = replace(report, notes=[*report.notes, RENUMBERED])
-    if report.verdict != "fail":
-        return report
-    refuse_unrepeatable(steps, X, y)
-    return replace(report, causes=report.causes + _out_of_iterations(estimator)) if diagnose else report
+    if report.verdict == "fail":
+        refuse_unrepeatable(steps, X, y)
+    return _with_iteration_limit(report, estimator) if diagnose else report
 
 
 @with_standard_floats
@@ -60,9 +59,7 @@ def audit_on_problem(fitted: Any, X: Any, y: Any, sample_weight: Any, rtol: floa
     else:
         model = _linear(fitted, X, totals={})
     report = Trained(model, X, y, sample_weight, **keywords).audit(rtol)
-    if report.verdict != "fail":
-        return report
-    return replace(report, causes=report.causes + _out_of_iterations(fitted))
+    return _with_iteration_limit(report, fitted)
 
 
 def _trained(estimator: Any, kind: str, X: Any, y: Any, sample_weight: Any) -> Trained:
@@ -111,23 +108,28 @@ def _without_renumbered_support(model: Classifier, X: Matrix) -> Classifier:
     return replace(model, support=None, vector_classes=np.where(positive, 1, 0))
 
 
-def _out_of_iterations(estimator: Any) -> list[str]:
+def _with_iteration_limit(report: Report, estimator: Any) -> Report:
+    """A failure gains a cause if the solver ran out of iterations."""
     done, limit = getattr(estimator, "n_iter_", None), getattr(estimator, "max_iter", None)
-    if done is None or limit is None or not 0 <= limit <= np.max(_host(done)):
-        return []
-    return [f"it ran out of iterations: n_iter_ reached max_iter = {limit}"]
+    if report.verdict != "fail" or done is None or limit is None or not 0 <= limit <= np.max(_host(done)):
+        return report
+    cause = f"it ran out of iterations: n_iter_ reached max_iter = {limit}"
+    return replace(report, causes=[*report.causes, cause])
 
 
 def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -> Classifier:
-    name, classes = type(svc).__name__, _array(svc, "classes_").tolist()
+    name = type(svc).__name__
+    classes = _array(svc, "classes_").tolist()
     if len(classes) > 2 and not hasattr(svc, "n_support_"):
         raise Unsupported(
             f"a multiclass {name} that wraps binary models cannot be audited whole; audit those"
         )
     dual = _array(svc, "dual_coef_")
-    coefficients, b = np.atleast_2d(dual).astype(float), _array(svc, "intercept_").ravel()
+    coefficients = np.atleast_2d(dual).astype(float)
+    b = _array(svc, "intercept_").ravel()
     w = np.atleast_2d(_array(svc, "coef_")) if kernel is None and hasattr(svc, "coef_") else None
-    binary, n = len(classes) == 2, coefficients.shape[1]
+    binary = len(classes) == 2
+    n = coefficients.shape[1]
     if binary:  # the one case in which the later class is positive
         machines = [Machine(1, 0, w, b, vectors=np.arange(n), coefficients=coefficients[0])]
         vector_classes = (coefficients[0] > 0).astype(int)
@@ -148,63 +150,63 @@ def _svc(svc: Any, X: Any, kernel: Kernel | None, totals: dict[Any, Fraction]) -
         )
     if binary and support is not None:
         vector_classes = None  # a wrong sign shows as α < 0
-    model = Classifier(
-        name, classes, machines, {"kernel": kernel}, _precision(dual), support, vectors, vector_classes
-    )
-    model = replace(model, predict=_predictions(svc, X))
-    by_pairs = binary or hasattr(svc, "decision_function_shape") and len(classes) == len(svc.classes_)
-    if not hasattr(svc, "decision_function") or not by_pairs:
+    keywords = {"kernel": kernel}
+    model = Classifier(name, classes, machines, keywords, _precision(dual), support, vectors, vector_classes)
+    model = replace(model, predict=_on_rows(svc, "predict", X))
+    by_pairs = binary or (hasattr(svc, "decision_function_shape") and len(classes) == len(svc.classes_))
+    if not by_pairs:
         return model
     if not binary:
         svc = copy.copy(svc)
         svc.decision_function_shape = "ovo"
-    return replace(model, decide=_on_rows(svc.decision_function, X, len(machines)))
+    return replace(model, decide=_on_rows(svc, "decision_function", X, len(machines)))
 
 
 def _linear(estimator: Any, X: Any, totals: dict[Any, Fraction]) -> Classifier:
-    name, keywords = type(estimator).__name__, formulation(estimator)
+    name = type(estimator).__name__
+    keywords = formulation(estimator)
     classes = _array(estimator, "classes_").tolist()
     if len(classes) > 2 and keywords["loss"] == "logistic":
         raise Unsupported(f"{name} with more than two classes (multinomial) cannot be audited")
     w, b = np.atleast_2d(_array(estimator, "coef_")), np.ravel(_array(estimator, "intercept_"))
     if len(classes) > max(len(w), 2):  # scikit-learn drops the classes that have no weight
         classes = [label for label in classes if totals.get(label)]
-    sides: list[tuple[int, int | None]] = (
-        [(1, 0)] if len(classes) == 2 else [(k, None) for k in range(len(classes))]
-    )
+    k = len(classes)
+    sides: list[tuple[int, int | None]] = [(1, 0)] if k == 2 else [(c, None) for c in range(k)]
     if len(w) != len(sides) or len(b) not in (1, len(sides)):
-        raise BadInput(
-            f"coef_ has {len(w)} rows and intercept_ {len(b)}, which does not fit {len(classes)} classes"
-        )
-    machines = [Machine(*side, w[k], b[k % len(b)]) for k, side in enumerate(sides)]
-    decide = (
-        _on_rows(estimator.decision_function, X, len(w)) if hasattr(estimator, "decision_function") else None
-    )
-    predict = _predictions(estimator, X)
+        raise BadInput(f"coef_ has {len(w)} rows and intercept_ {len(b)}, which does not fit {k} classes")
+    machines = [Machine(*side, w[i], b[i % len(b)]) for i, side in enumerate(sides)]
+    decide = _on_rows(estimator, "decision_function", X, len(w))
+    predict = _on_rows(estimator, "predict", X)
     return Classifier(name, classes, machines, keywords, _precision(w), decide=decide, predict=predict)
 
 
-def _predictions(estimator: Any, X: Any) -> Callable[[Array], Array] | None:
-    return _on_rows(estimator.predict, X) if hasattr(estimator, "predict") else None
+def _on_rows(
+    estimator: Any, name: str, X: Any, columns: int | None = None
+) -> Callable[[Array], Array] | None:
+    """The estimator's method of that name, if it has one, as a function of row numbers."""
 
-
-def _on_rows(method: Callable[[Any], Any], X: Any, columns: int | None = None) -> Callable[[Array], Array]:
     def call(rows: Array) -> Array:
-        table = X.iloc if hasattr(X, "iloc") else X.tocsr() if hasattr(X, "tocsr") else np.asarray(X)
-        result = np.asarray(_host(applied(method, table[rows])))
+        result = np.asarray(_host(applied(getattr(estimator, name), _select(X, rows))))
         if result.size != len(rows) * (columns or 1):
-            raise BadInput(f"{method.__name__} gave the shape {result.shape} for {len(rows)} rows")
+            raise BadInput(f"{name} gave the shape {result.shape} for {len(rows)} rows")
         return result.ravel() if columns is None else result.reshape(len(rows), columns)
 
-    return call
+    return call if hasattr(estimator, name) else None
+
+
+def _select(X: Any, rows: Array) -> Any:
+    if hasattr(X, "iloc"):
+        return X.iloc[rows]
+    return X.tocsr()[rows] if hasattr(X, "tocsr") else np.asarray(X)[rows]
 
 
 def _host(values: Any) -> Any:
     """Arrays on a GPU, copied to main memory."""
     package = type(values).__module__.partition(".")[0]
-    return (
-        values.get() if package in ("cupy", "cupyx") else values.to_pandas() if package == "cudf" else values
-    )
+    if package in ("cupy", "cupyx"):
+        return values.get()
+    return values.to_pandas() if package == "cudf" else values
 
 
 def _array(estimator: Any, name: str) -> Array:

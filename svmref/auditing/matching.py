@@ -89,7 +89,8 @@ def find_support(model: Classifier, X: Matrix, place: Array, weights: Array) -> 
     precision = "float64"
     if not set(keys) <= set(as_written("float64")) and set(keys) <= set(as_written("float32")):
         precision = "float32"  # as ThunderSVM holds them
-    full, alike = list(_keys(exact, place)), defaultdict(list)
+    full = list(_keys(exact, place))
+    alike = defaultdict(list)  # the rows that print as each key
     for i, key in enumerate(as_written(precision)):
         alike[key].append(i)
     unsure = {key: len({full[i] for i in group}) > 1 for key, group in alike.items()}

@@ -82,12 +82,14 @@ def _parameter(estimator: Any, name: str, default: Any = None) -> Any:
 
 def formulation(estimator: Any) -> dict[str, Any]:
     """The loss, penalty and intercept that a LinearSVC or LogisticRegression states, fitted or not."""
-    name, logistic = type(estimator).__name__, kind_of(estimator) == "LogisticRegression"
-    penalty, ratio = getattr(estimator, "penalty", "deprecated"), getattr(estimator, "l1_ratio", None)
+    name = type(estimator).__name__
+    logistic = kind_of(estimator) == "LogisticRegression"
+    penalty = getattr(estimator, "penalty", "deprecated")
     if penalty in ("deprecated", "elasticnet"):
-        penalty = "l1" if ratio == 1 else "elasticnet" if ratio else "l2"
-    if penalty == "elasticnet":
-        raise Unsupported(f"{name} with the elastic net penalty cannot be audited")
+        ratio = getattr(estimator, "l1_ratio", None) or 0
+        if ratio not in (0, 1):
+            raise Unsupported(f"{name} with the elastic net penalty cannot be audited")
+        penalty = "l1" if ratio == 1 else "l2"
     if penalty not in ("l1", "l2") or (logistic and cost(estimator) == math.inf):
         raise Unsupported(f"{name} with no penalty cannot be audited")
     if (scheme := getattr(estimator, "multi_class", None)) in ("crammer_singer", "multinomial", "ovo"):
@@ -99,10 +101,8 @@ def formulation(estimator: Any) -> dict[str, Any]:
     solver = getattr(estimator, "solver_", getattr(estimator, "solver", "liblinear"))
     if not getattr(estimator, "penalized_intercept", solver == "liblinear"):
         return keywords | {"intercept": "free"}
-    return keywords | {
-        "intercept": "penalized",
-        "intercept_scaling": _parameter(estimator, "intercept_scaling", 1),
-    }
+    scaling = _parameter(estimator, "intercept_scaling", 1)
+    return keywords | {"intercept": "penalized", "intercept_scaling": scaling}
 
 
 def kernel_of(svc: Any, X: Any) -> Kernel | None:
@@ -152,9 +152,8 @@ def class_weights(estimator: Any, sizes: dict[Any, Any]) -> dict[Any, Fraction]:
     """From the parameter, and not from class_weight_, which is the solver's own work."""
     given = getattr(estimator, "class_weight", None) or {}
     if given == "balanced":
-        return {
-            label: Fraction(sum(sizes.values())) / (len(sizes) * size or 1) for label, size in sizes.items()
-        }
+        total = Fraction(sum(sizes.values()))
+        return {label: total / (len(sizes) * size or 1) for label, size in sizes.items()}
     # Some releases of scikit-learn before 1.10 look up a label such as "1" as the number that it spells
     numbers = {label: int(label) for label in sizes if re.fullmatch(r"\s*[-+]?\d+\s*", str(label))}
     given = {label: given[n] for label, n in numbers.items() if n in given} | given

@@ -100,14 +100,13 @@ class Report(Judged):
 
     def lines(self) -> list[str]:
         lines = [f"{self.verdict.upper()} (rtol {self.rtol:g}, {self.precision})", *self.reasons]
+        infeasibility = self.dual_infeasibility
         measures = {
             "error in w": _shares(self.w_error, self.w_scale),
             "error in decision values": _shares(self.decision_error, (1, 1)),
             "excess objective": _shares(self.excess, self.optimum),
             "changed predictions": self.changed_predictions and _span(*map(str, self.changed_predictions)),
-            "dual infeasibility": None
-            if self.dual_infeasibility is None
-            else f"{self.dual_infeasibility:.2g}",
+            "dual infeasibility": None if infeasibility is None else f"{infeasibility:.2g}",
         }
         lines += [f"{name:<26}{text}" for name, text in measures.items() if text]
         if not self.passed:
@@ -123,7 +122,8 @@ class Report(Judged):
 def _shares(error: Range | None, scale: Range | None) -> str | None:
     if error is None or scale is None or error == (0, math.inf):
         return None
-    low, high = error[0] / scale[1] if scale[1] else 0, error[1] / scale[0] if scale[0] else math.inf
+    low = error[0] / scale[1] if scale[1] else 0
+    high = error[1] / scale[0] if scale[0] else math.inf
     if low == math.inf:
         return "infinite"
     if high == math.inf:

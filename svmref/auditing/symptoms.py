@@ -41,16 +41,15 @@ def converged(answer: Answer, judgement: Judgement, rtol: float) -> str | None:
 
 def unconverged(answer: Answer, judgement: Judgement, rtol: float) -> str | None:
     """Weaker signs, for an answer that nothing else explains."""
-    problem, active, optimum = answer.problem, answer.problem.active, judgement.optimum
+    problem, optimum = answer.problem, judgement.optimum
     if judgement.verdict != "fail" or disagreements(answer, judgement, rtol):
         return None
     # A bare plane can have come through a kernel matrix only if the problem is LIBSVM's.
     by_kernel = answer.alpha is not None or (problem.loss, problem.intercept) == ("hinge", "free")
-    if (
-        by_kernel
-        and (shift := _float32_shift(problem, answer.problem.by_row(optimum.alpha).floats())) is not None
-    ):
-        moved, error = np.ptp(shift[active]), np.ptp((judgement.f - optimum.f).mid[active])
+    shift = _float32_shift(problem, problem.by_row(optimum.alpha).floats()) if by_kernel else None
+    if shift is not None:
+        moved = np.ptp(shift[problem.active])
+        error = np.ptp((judgement.f - optimum.f).mid[problem.active])
         if moved > rtol and error / 10 <= moved and error > rtol:
             return (
                 f"consistent with a float32 kernel: rounding the kernel to float32 moves the optimum's "
@@ -73,8 +72,8 @@ def dual_iterate(answer: Answer, judgement: Judgement, rtol: float) -> str | Non
         return None
     reached = _dual_value(iterate, judgement) / np.float64(optimum.upper)
     # Many rows can make up almost any w, so multipliers that we fitted must meet KKT more closely.
-    p, breach = answer.problem, violation(iterate, judgement.f.mid)
-    its_own = iterate is answer or np.count_nonzero(p.active) <= p.n_features + 1
+    breach = violation(iterate, judgement.f.mid)
+    its_own = iterate is answer or np.count_nonzero(answer.problem.active) <= answer.problem.n_features + 1
     if not (0.8 <= reached < 1 and rtol < breach <= (1 if its_own else LOOSE)):
         return None
     return (
@@ -90,7 +89,7 @@ def violation(answer: Answer, f: Array) -> float:
         return np.nan
     y, alpha, C = p.y[p.active], answer.alpha.floats()[p.active], p.costs.floats()[p.active]
     g = y - f[p.active]  # the dual's slope along αᵢyᵢ
-    if p.form.loss.quadratic:
+    if p.form.loss.squared:
         g -= y * alpha / (2 * C)
     can_grow = (alpha < C * (1 - 1e-6)) | (not p.form.loss.capped)
     can_shrink = alpha > 1e-6 * alpha.max()
@@ -101,17 +100,18 @@ def violation(answer: Answer, f: Array) -> float:
 
 def penalty(problem: Problem, w: Rationals, b: Fraction, f: Ball) -> float:
     """Ω, with a penalised intercept's share, from the plane's decision values."""
-    form, weights = problem.form, Ball.of(w)
+    form = problem.form
+    weights = Ball.of(w)
     u = form.with_intercept(form.p * 0, b)
     return float(form.penalty_value(weights, u, form.features.squared_norm(weights, f - b)).mid)
 
 
 def implied_C(answer: Answer, judgement: Judgement, rows: Array) -> float:
-    """The C at which the greatest α in those rows is at its cap, or at which α = 2Cξ on the whole."""
+    """The C at which the greatest α in those rows is at its upper bound, or at which α = 2Cξ on the whole."""
     p = answer.problem
     assert answer.alpha is not None
     alpha, weights = answer.alpha.floats()[rows], p.weights.floats()[rows]
-    if not p.form.loss.quadratic:
+    if not p.form.loss.squared:
         return float((alpha / weights).max())
     xi = np.maximum(1 - p.y * judgement.f.mid, 0)[rows]
     return float(f"{alpha.sum() / (2 * weights @ xi):.3g}")
@@ -127,13 +127,14 @@ def _dual_value(answer: Answer, judgement: Judgement) -> float:
 
 def _as_iterate(answer: Answer, optimum: Enclosure, rtol: float) -> Answer | None:
     """The answer with the multipliers nearest to the optimum's that give its plane."""
-    p, alpha = answer.problem, answer.problem.by_row(optimum.alpha).floats()
+    p = answer.problem
+    alpha = p.by_row(optimum.alpha).floats()
     (rows,) = np.nonzero((alpha > 0) & ((alpha < p.costs.floats()) | (not p.form.loss.capped)))
     if p.penalty == "l1" or not 0 < len(rows) * (p.n_features + 1) <= MAX_FITTED_ENTRIES:
         return None
-    paid = (answer.b or 0) - optimum.b if p.intercept == "penalized" else Fraction(0)
+    b_change = (answer.b or 0) - optimum.b if p.intercept == "penalized" else Fraction(0)
     A = np.vstack([dense(p.X[rows].floats).T, np.full(len(rows), p.intercept != "none")]) * p.y[rows]
-    change = np.r_[(answer.w - optimum.w).floats(), to_float(paid / p.intercept_scaling**2)]
+    change = np.r_[(answer.w - optimum.w).floats(), to_float(b_change / p.intercept_scaling**2)]
     if not np.isfinite(change).all():
         return None
     step = np.linalg.lstsq(A, change)[0]
@@ -151,7 +152,8 @@ def _float32_shift(problem: Problem, alpha: Array) -> Array | None:
     if problem.penalty == "l1" or work > MAX_KERNEL_ENTRIES:
         return None
     blocks, _ = kernel_blocks(problem.features, np.arange(N))
-    shift, step = np.zeros(N), 1 + 2**20 // N
+    shift = np.zeros(N)
+    step = 1 + 2**20 // N
     for start in range(0, len(support), step):
         columns = support[start : start + step]
         K = blocks(slice(None), columns)

@@ -52,8 +52,11 @@ class Trained:
         serials: Array | None = None,
         **keywords: Any,
     ) -> None:
-        self.X, self.first_row, self.keywords = as_matrix(X), first_row, model.formulation | keywords
-        N, self.precomputed = len(self.X), isinstance(self.keywords.get("kernel"), Precomputed)
+        self.X = as_matrix(X)
+        N = len(self.X)
+        self.first_row = first_row
+        self.keywords = model.formulation | keywords
+        self.precomputed = isinstance(self.keywords.get("kernel"), Precomputed)
         if self.precomputed:
             check_square(self.X)
         self.weights = None if sample_weight is None else as_weights(sample_weight, N)
@@ -61,7 +64,8 @@ class Trained:
         labels, codes = as_labels(y, N)
         if model.classes is None and len(labels) != 2:
             raise BadInput(f"the result is for two classes, and the data have {len(labels)}")
-        self.labels, self.active = labels.tolist(), signs > 0
+        self.labels = labels.tolist()
+        self.active = signs > 0
         self.levels = matching.factor_levels(model, self.labels)
         self.classes = [self.levels.get(label, label) for label in model.classes or self.labels]
         self.place = matching.places(self.classes, self.labels, codes, self.active)
@@ -75,7 +79,8 @@ class Trained:
         self.probes = np.unique(np.linspace(0, N - 1, PROBES).round().astype(int))
 
     def audit(self, rtol: float = 1e-2, diagnose: bool = True) -> Report:
-        model, rtol = self.model, as_tolerance(rtol)
+        model = self.model
+        rtol = as_tolerance(rtol)
         faults, meant = self._support_faults()
         parts, values, notes = {}, [], []
         if meant is not None:
@@ -134,11 +139,14 @@ class Trained:
         return rows, Problem(X, np.where(positive, 1, -1), sample_weight=weights, **self.keywords)
 
     def answer(self, machine: Machine, rows: Array, problem: Problem) -> Answer:
-        w, alpha, w_error = machine.w, machine.alpha, 0.0
+        w, alpha = machine.w, machine.alpha
+        w_error = 0.0
         if machine.coefficients is not None:
             assert self.support is not None
-            named, betas = self.support[machine.vectors], np.zeros(len(rows))
-            at, inside = rows.searchsorted(named), np.isin(named, rows)  # a stray index is a support fault
+            named = self.support[machine.vectors]
+            at = rows.searchsorted(named)
+            inside = np.isin(named, rows)  # a stray index is a support fault
+            betas = np.zeros(len(rows))
             np.add.at(betas, at[inside], machine.coefficients[inside])
             alpha = betas * problem.y
             if self.match:
@@ -193,7 +201,7 @@ class Trained:
         return survives_printing(answer, probes, rtol, self.match.precision)
 
     def _support_faults(self) -> tuple[list[str], Array | None]:
-        model, N = self.model, len(self.X)
+        model = self.model
         if model.support is None:
             return [], None
         faults, meant = support_faults(self.X, self.active, model.support, model.vectors, model.precision)
@@ -201,12 +209,12 @@ class Trained:
             misplaced = model.support[self.place[model.support] != model.vector_classes]
             if len(misplaced):
                 i = misplaced[0] + self.first_row
-                faults, meant = [f"row {i} is given as a support vector of another class than its own"], None
+                faults = [f"row {i} is given as a support vector of another class than its own"]
+                meant = None
         if faults and model.first_index is not None:  # a file's indices are all that it has of its data
+            N = len(self.X)
             last = model.support.max() + 1
-            raise matching.OtherData(
-                faults[0] if last <= N else f"it names row {last}, and the data have {N}"
-            )
+            raise matching.OtherData(f"it names row {last}, and the data have {N}" if last > N else faults[0])
         return faults, meant
 
 

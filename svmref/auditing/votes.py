@@ -12,7 +12,8 @@ from svmref.formats.model import Classifier
 def vote_faults(model: Classifier, values: list[Ball], rows: Array, labels: list[Any]) -> list[str]:
     """`values` holds each machine's f on those rows, and `labels` the data's classes in rising order."""
     assert model.predict and model.classes
-    classes, predicted = list(model.classes), model.predict(rows).tolist()
+    classes = list(model.classes)
+    predicted = model.predict(rows).tolist()
     can_win = _possible_winners(model, values)
 
     def wrong(names: list[Any]) -> list[int]:

@@ -40,11 +40,11 @@ def refuse_unrepeatable(steps: list[Any], X: Any, y: Any) -> None:
     if not steps:
         return
     try:
-        twins, trained_on = copy.deepcopy((steps, X))
-        for twin in twins:
-            fits = hasattr(twin, "fit_transform")
-            trained_on = twin.fit_transform(trained_on, y) if fits else twin.transform(trained_on)
-        first, later = as_matrix(trained_on), as_matrix(transformed(twins, X))
+        copies, trained_on = copy.deepcopy((steps, X))
+        for step in copies:
+            fits = hasattr(step, "fit_transform")
+            trained_on = step.fit_transform(trained_on, y) if fits else step.transform(trained_on)
+        first, later = as_matrix(trained_on), as_matrix(transformed(copies, X))
     except Exception as error:  # such as a step that needs more than X and y to be fitted
         raise _other_rows(steps, f"cannot be made again, since refitting raises {error!r}") from error
     if first.shape != later.shape or len(differing_rows(first, later.floats, "float64")):
