@@ -9,11 +9,12 @@ That gives a bound, because each operation in the formula rises with its rounded
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal, getcontext, localcontext
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -212,8 +213,9 @@ def within_amount(p: ClassificationTask, K: KernelMatrix, repair: StatedRepair) 
 
 PRECISIONS = (25, 50, 100, 200, 400, 800, 1600, 3200)  # in decimal digits
 GUARD_DIGITS = 5  # more than a kernel value needs, so that the rounding of its exp hardly counts
+STEP_BITS = 10  # the table of exp goes in steps of 2⁻¹⁰
 KERNEL_ERROR = 5  # in the last digit of a kernel value: see `decay` and `tanh`
-CACHED_VALUES = 2**12  # discrete data have few distinct kernel values
+VALUES_PER_EXP = 5  # given the table, this many kernel values cost about one exp in `decimal`
 BITS_PER_DIGIT = 4  # log₂ 10, rounded up
 PRODUCTS_PER_ROW = 20  # what a row's loss or gain may cost,
 EXPS_PER_ROW = 12  # and what it costs besides if the loss is smooth. A log counts as several
@@ -272,9 +274,8 @@ def sum_of_gains(p: ClassificationTask, alpha: ExactVector) -> Decimal:
 class IrrationalKernel(checker.KernelMatrix):
     """Kᵢⱼ = function(argumentᵢⱼ), to that many digits."""
 
-    def __init__(self, function: Callable[..., int], argument: KernelMatrix, digits: int) -> None:
-        context = Context(digits + GUARD_DIGITS, ROUND_FLOOR, MIN_EMIN, MAX_EMAX, traps=[])
-        value = lru_cache(CACHED_VALUES)(lambda z: function(z, argument.denominator, digits, context))
+    def __init__(self, function: Callable[..., Any], argument: KernelMatrix, digits: int) -> None:
+        value = function(argument.denominator, digits)
         length = argument.bits + BITS_PER_DIGIT * digits
         super().__init__(lambda i, j: value(argument.entry(i, j)), 10**digits, length, argument.X)
         self.function, self.argument, self.digits = function, argument, digits
@@ -283,28 +284,54 @@ class IrrationalKernel(checker.KernelMatrix):
 
     def afford(self, entries: int, other_bits: int) -> None:
         super().afford(entries, other_bits)
-        afford_exps(entries, self.digits)
+        table = min(entries, 3 * self.digits * 2**STEP_BITS + 1)  # the most exps that `decay` can ask for
+        afford_exps(max(table, entries // VALUES_PER_EXP), self.digits)
 
 
 def to_precision(K: KernelMatrix, digits: int) -> KernelMatrix:
     return IrrationalKernel(K.function, K.argument, digits) if isinstance(K, IrrationalKernel) else K
 
 
-def decay(z: int, denominator: int, digits: int, context: Context) -> int:
-    """exp(−z/denominator)·10^digits within 2, for z ≥ 0: the cut costs 0.1, exp far less, and the floor 1."""
-    if z > 3 * digits * denominator:  # e⁻³ < 1/10
-        return 0
-    cut = z * 10 ** (digits + 1) // denominator
-    exponent = context.scaleb(-cut, -digits - 1)  # exact, since z/denominator is below 10⁴
-    return int(context.scaleb(context.exp(exponent), digits))
+def decay(denominator: int, digits: int) -> Callable[[int], int]:
+    """z ↦ exp(−z/denominator)·10^digits within 2, for z ≥ 0: a table's e⁻ᵃ times e⁻ʳ, where 0 ≤ r < 2⁻¹⁰.
+
+    In units of 2⁻ᵇⁱᵗˢ, cutting r costs 1; ending its alternating series 1, since the next term is less; and
+    Horner's rule 2, since a step errs by 1 and multiplies the earlier error by r. A unit is below 0.001 of
+    the last digit, and the table errs by under 0.002 of it. That leaves the last floor, which costs 1.
+    """
+    context = Context(digits + GUARD_DIGITS, ROUND_FLOOR, MIN_EMIN, MAX_EMAX, traps=[])
+    scale = int(10**digits) << STEP_BITS
+    bits = scale.bit_length()
+    step, far = 1 << (bits - STEP_BITS), 3 * digits * denominator  # e⁻³ < 1/10
+    series = [(1 << bits) // math.factorial(k) for k in range(bits // STEP_BITS, -1, -1)]
+
+    @cache
+    def table(steps: int) -> int:
+        a = steps / 2**STEP_BITS  # exact in a double
+        return int(context.multiply(context.exp(Decimal.from_float(-a)), scale))
+
+    def value(z: int) -> int:
+        if z > far:
+            return 0
+        steps, r = divmod((z << bits) // denominator, step)
+        total = 0
+        for coefficient in series:
+            total = coefficient - (total * r >> bits)
+        return table(steps) * total >> (bits + STEP_BITS)
+
+    return value
 
 
-def tanh(z: int, denominator: int, digits: int, context: Context) -> int:
-    """tanh(z/denominator)·10^digits within 5: ±(1 − e)/(1 + e) has a slope of at most 2 in e = exp(−2|z|)."""
-    one = int(10**digits)
-    e = decay(2 * abs(z), denominator, digits, context)
-    size = (one - e) * one // (one + e)
-    return size if z > 0 else -size
+def tanh(denominator: int, digits: int) -> Callable[[int], int]:
+    """z ↦ tanh(z/denominator)·10^digits within 5: (1 − e)/(1 + e) has a slope of at most 2 in e = e⁻²ᶻ."""
+    one, falling = int(10**digits), decay(denominator, digits)
+
+    def value(z: int) -> int:
+        e = falling(2 * abs(z))
+        size = (one - e) * one // (one + e)
+        return size if z > 0 else -size
+
+    return value
 
 
 def squared_distances(X: ExactMatrix, gamma: Fraction) -> KernelMatrix:
@@ -335,7 +362,7 @@ def greatest_difference(K: KernelMatrix, M: KernelMatrix, rows: list[int]) -> tu
     """The greatest |Kᵢⱼ − Mᵢⱼ|, and its i."""
     K.afford(len(rows) ** 2, M.bits)
     difference = K - M
-    size, i = max((abs(difference.entry(i, j)), i) for i in rows for j in rows)
+    size, i = max((abs(difference.entry(i, j)), i) for j in rows for i in rows)
     return Fraction(size, difference.denominator), i
 
 

@@ -22,7 +22,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import partialmethod
+from functools import cache, lru_cache, partialmethod
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -261,6 +261,7 @@ def not_convex(p: ClassificationTask, K: KernelMatrix, claim: StatedClaim) -> st
 MAX_BYTES = 2**30  # of JSON text
 MAX_DIGITS = 200_000  # in a numerator, a denominator, or a common denominator
 MAX_KERNEL_BITS = 800_000  # in a value of a polynomial kernel
+MAX_PACKED = 2**23  # bytes of packed columns. Larger data are multiplied row by row
 MAX_WORK = 2 * 10**11  # products of words in one step: a few minutes
 MAX_BITS = 2**33  # in the integers that one step keeps: a gigabyte
 WORD = 30  # bits in each word of a Python integer
@@ -453,15 +454,21 @@ class KernelMatrix:
         self.entry = entry
         self.denominator = denominator
         self.bits = bits
-        self.X = X  # the data, if each entry costs an inner product of two of its rows
+        self.X = X  # the data, if Kᵢⱼ is a symmetric formula in inner products of rows i and j
 
     def __matmul__(self, v: ExactVector) -> ExactVector:
         """Kv, in the rows that v has."""
         self.afford(len(v.indices) * v.nonzeros, v.bits)
         afford(v.nonzeros, v.bits, v.bits + self.bits, kept=len(v.indices))  # vᵀKv may follow
-        entry, terms = self.entry, v.sparse().items()
-        products = [sum(entry(i, j) * vj for j, vj in terms) for i in v.indices]
-        return ExactVector(v.indices, products, self.denominator * v.denominator)
+        terms, total = v.sparse(), dict.fromkeys(v.indices, 0)
+        paired = terms if self.X is not None else {}  # among these rows, Kᵢⱼ serves as Kⱼᵢ too
+        for j, vj in terms.items():
+            for i in [i for i in v.indices if i >= j or i not in paired]:
+                Kij = self.entry(i, j)
+                total[i] += Kij * vj
+                if i > j and i in paired:
+                    total[j] += Kij * terms[i]
+        return ExactVector(v.indices, list(total.values()), self.denominator * v.denominator)
 
     def __sub__(self, other: KernelMatrix) -> KernelMatrix:
         def entry(i: int, j: int) -> int:
@@ -487,13 +494,34 @@ def polynomial(X: ExactMatrix, degree: int, gamma: Fraction, coef0: Fraction) ->
     denominator = math.lcm(gamma.denominator * X.denominator**2, coef0.denominator)
     g = int(gamma * (denominator // X.denominator**2))
     c = int(coef0 * denominator)
-    rows = X.rows
+    inner = inner_products(X)
     greatest_base = abs(c) + abs(g) * X.longest_row * 4**X.bits
     length = max(degree, 1) * bits([denominator, greatest_base])
     expect(degree <= 1 or length <= MAX_KERNEL_BITS, "too large: the kernel's values are too long")
-    K = KernelMatrix(lambda i, j: (g * dot(rows[i], rows[j]) + c) ** degree, denominator**degree, length, X)
+    K = KernelMatrix(lambda i, j: (g * inner(i, j) + c) ** degree, denominator**degree, length, X)
     K.convex_by_form = gamma >= 0 and coef0 >= 0  # by Schur's product theorem
     return K
+
+
+def inner_products(X: ExactMatrix) -> Entry:
+    """xᵢ·xⱼ. Each column is packed into one integer, a slot to a row, so one sum gives it for every i."""
+    rows = X.rows
+    width = (2 * X.bits + X.longest_row.bit_length()) // 8 + 1  # of a slot, in bytes
+    if width * len(rows) * len(X.columns) > MAX_PACKED or X.bits**2 > OVERHEAD * WORD**2:  # too long to gain
+        return lambda i, j: dot(rows[i], rows[j])
+    half = 1 << (8 * width - 1)  # above every |xᵢ·xⱼ|, so a slot that holds it too never borrows or carries
+    halves = int.from_bytes(half.to_bytes(width) * len(rows))
+    slot = {i: slice(k * width, (k + 1) * width) for k, i in enumerate(rows)}
+
+    @cache
+    def packed(k: int) -> int:
+        return int.from_bytes(b"".join((half + x.get(k, 0)).to_bytes(width) for x in rows.values())) - halves
+
+    @lru_cache(1)  # K is read one column at a time, apart from its diagonal
+    def products(j: int) -> bytes:
+        return (halves + sum(xjk * packed(k) for k, xjk in rows[j].items())).to_bytes(width * len(rows))
+
+    return lambda i, j: dot(rows[i], rows[i]) if i == j else int.from_bytes(products(j)[slot[i]]) - half
 
 
 def times_its_transpose(L: dict[int, list[int]], denominator: int) -> KernelMatrix:

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, ROUND_FLOOR, Context, localcontext
+from decimal import ROUND_DOWN, Context, localcontext
 from fractions import Fraction
 from pathlib import Path
 
@@ -315,11 +315,46 @@ def test_margins_whose_exp_is_beyond_decimal(name, size):
 @given(st.fractions(-100, 100) | st.floats(-1e-20, 1e-20).map(Fraction), st.sampled_from([1, 25, 100]))
 @mpmath.workdps(200)
 def test_kernel_values_are_within_their_stated_errors(z, digits):
-    context = Context(digits + 5, ROUND_FLOOR, MIN_EMIN, MAX_EMAX)
-    decay = bounds_checker.decay(abs(z.numerator), z.denominator, digits, context)
-    tanh = bounds_checker.tanh(z.numerator, z.denominator, digits, context)
+    decay = bounds_checker.decay(z.denominator, digits)(abs(z.numerator))
+    tanh = bounds_checker.tanh(z.denominator, digits)(z.numerator)
     assert abs(decay - mpmath.exp(-abs(mp(z))) * 10**digits) <= 2
     assert abs(tanh - mpmath.tanh(mp(z)) * 10**digits) <= 5
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3, *bounds_checker.PRECISIONS])
+def test_kernel_values_at_the_edges_of_the_table(digits):
+    """Just below a step the series is at its worst. Past the last step the value is taken as 0."""
+    step = 3 * 10 ** (digits + 10)
+    denominator = step << bounds_checker.STEP_BITS
+    edges = [0, step, 2 * step, denominator, int(digits * math.log(10)) * denominator]
+    edges += [3 * digits * denominator, 10**400 * denominator]
+    decay, tanh = bounds_checker.decay(denominator, digits), bounds_checker.tanh(2 * denominator, digits)
+    assert (decay(0), tanh(0)) == (10**digits, 0)
+    with mpmath.workdps(digits + 30):
+        for z in {abs(edge + offset) for edge in edges for offset in (-step // 2, -1, 0, 1)}:
+            x = mpmath.mpf(z) / denominator
+            assert -0.01 < mpmath.exp(-x) * 10**digits - decay(z) < 1.01
+            assert abs(mpmath.tanh(x / 2) * 10**digits - tanh(z)) <= 5
+            assert tanh(-z) == -tanh(z)
+
+
+@mpmath.workdps(60)
+def test_the_end_of_every_step_of_the_table():
+    step = 10**40
+    denominator = step << bounds_checker.STEP_BITS
+    decay = bounds_checker.decay(denominator, 25)
+    for z in range(step - 1, 76 * denominator, step):
+        assert -0.01 < mpmath.exp(-mpmath.mpf(z) / denominator) * 10**25 - decay(z) < 1.01
+
+
+@pytest.mark.parametrize(("digits", "most"), [(25, 5 * 10**7), (50, 12 * 10**6), (200, 125_000), (3200, 102)])
+def test_the_limit_on_kernel_values(digits, most):
+    """With many digits, every value may need its own entry of the table."""
+    _, K, _ = bounds_checker.read_problem(VALID["rbf"]["problem"])
+    K = bounds_checker.to_precision(K, digits)
+    K.afford(most, 64)
+    with pytest.raises(MalformedCertificate, match="too many exps"):
+        K.afford(most * 11 // 10, 64)
 
 
 @pytest.mark.parametrize("name", [name for name in VALID if "lower" in VALID[name]["claim"]])
@@ -364,7 +399,7 @@ def test_exp_and_ln_err_the_way_that_is_asked(z, way):
 
 
 def many_rows():
-    N, claim = 4000, VALID["rbf"]["claim"]
+    N, claim = 7200, VALID["rbf"]["claim"]
     return certificate(range(N), "-+" * (N // 2), claim, {"alpha": sparse([1] * N)}, kernel=RBF)
 
 

@@ -340,6 +340,41 @@ def test_vectors_agree_with_fractions_entry_by_entry(pairs, c):
     assert u @ v == sum(ui * vi for ui, vi in pairs.values())
 
 
+def exact_matrix(rows):
+    """With gaps in the indices, as rows of no weight leave."""
+    entries = {2 * i: {k: x for k, x in enumerate(row) if x} for i, row in enumerate(rows)}
+    return checker.ExactMatrix(entries, range(len(rows[0])), 1)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3, 7, 8, 127, 255, 256])
+@pytest.mark.parametrize("length", [1, 2, 3, 4, 53, 300, 301])
+def test_the_greatest_inner_products_stay_in_their_slots(length, columns):
+    x = 2**length - 1
+    X = exact_matrix([[entry] * columns for entry in (x, -x, -x, 0, x, x, 1, -1)])
+    inner = checker.inner_products(X)
+    for i, j in itertools.product(X.rows, repeat=2):
+        assert inner(i, j) == checker.dot(X.rows[i], X.rows[j])
+
+
+@pytest.mark.parametrize("room", [0, checker.MAX_PACKED], ids=["row by row", "packed"])
+@given(st.lists(st.tuples(*[st.just(0) | st.integers()] * 4), min_size=1, max_size=6), st.data())
+def test_a_kernel_times_a_vector_agrees_with_its_definition(room, table, data):
+    """Each line of the table is a row and its entry of v. The vector has some of the rows, in any order."""
+    chosen = data.draw(st.lists(st.sampled_from(range(len(table))), unique=True))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(checker, "MAX_PACKED", room)
+        K = checker.polynomial(exact_matrix([line[:3] for line in table]), 3, Fraction(1, 3), Fraction(-1))
+    Kv = K @ checker.ExactVector([2 * i for i in chosen], [table[i][3] for i in chosen], 1)
+    for i in chosen:
+        products = {j: sum(map(operator.mul, table[i][:3], table[j][:3])) for j in chosen}
+        assert Kv[2 * i] == sum((Fraction(products[j], 3) - 1) ** 3 * table[j][3] for j in chosen)
+
+
+def test_a_given_matrix_is_not_taken_to_be_symmetric():
+    K = checker.KernelMatrix(lambda i, j: [[1, 2], [3, 4]][i][j], 1, 3)
+    assert (K @ checker.ExactVector([0, 1], [1, 10], 1)).numerators == [21, 43]
+
+
 def test_vectors_over_different_indices_do_not_mix():
     u, v = exact_vector([0, 1], [1, 1]), exact_vector([0, 2], [1, 1])
     for operation in operator.add, operator.mul, operator.matmul, operator.eq:
