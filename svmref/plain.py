@@ -129,7 +129,8 @@ def check(X: Matrix, y: Vector, C: Scalar, w: Vector, b: Scalar, alpha: Vector) 
 
 def read(X: Any, y: Any, C: Any) -> tuple[Matrix, Vector, Scalar]:
     """Arrays of Fractions. A float means the very double that it is."""
-    if np.ndim(X) != 2 or np.shape(y) != (len(X),) or set(y) != {-1, 1}:
+    X, y = np.array(X, dtype=object), np.array(y, dtype=object)
+    if X.ndim != 2 or X.size == 0 or y.shape != (len(X),) or set(y) != {-1, 1}:
         raise ValueError("X must be a list of rows, and y a label for each: −1 or +1, with both present")
     C = C if C == math.inf else exact(C)
     if C <= 0:
@@ -138,10 +139,10 @@ def read(X: Any, y: Any, C: Any) -> tuple[Matrix, Vector, Scalar]:
 
 
 def exact(number: Any) -> Fraction:
-    if isinstance(number, np.generic):
-        number = number.item()  # numpy's own integers would overflow
-    if isinstance(number, float) and sys.float_info.min / 2 == 0:  # never so in IEEE 754 arithmetic
+    if not isinstance(number, float | np.floating):
+        return Fraction(number.item() if isinstance(number, np.generic) else number)  # numpy's would overflow
+    if sys.float_info.min / 2 == 0:  # never so in IEEE 754 arithmetic
         raise ValueError("a library built with -ffast-math makes subnormal floats read as 0; pass Fractions")
-    if isinstance(number, float) and not math.isfinite(number):
+    if not np.isfinite(number):
         raise ValueError(f"{number} is not a finite number")
-    return Fraction(number)
+    return Fraction(*number.as_integer_ratio())

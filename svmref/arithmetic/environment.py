@@ -7,7 +7,7 @@ import ctypes
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,3 +48,19 @@ def with_standard_floats(function: Callable[P, T]) -> Callable[P, T]:
         )
 
     return guarded
+
+
+class lazy(Generic[T]):
+    """A cached property that is computed with standard floats.
+
+    Python 3.11's `cached_property` holds a lock meanwhile, which can deadlock with the wait for BLAS above.
+    """
+
+    def __init__(self, function: Callable[[Any], T]) -> None:
+        self.function, self.__doc__ = with_standard_floats(function), function.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = vars(instance)[self.function.__name__] = self.function(instance)
+        return value

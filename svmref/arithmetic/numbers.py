@@ -39,7 +39,7 @@ def to_fraction(value: object, place: str) -> Fraction:
     return number
 
 
-def to_float(number: Fraction | int) -> float:
+def to_float(number: Fraction | float) -> float:
     """The nearest double, or an infinity beyond the largest."""
     try:
         return float(number)

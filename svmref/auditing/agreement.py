@@ -37,6 +37,10 @@ def infeasibilities(answer: Answer, rtol: float) -> Iterator[str]:
         i = outside.argmax()
         limit = "below 0" if alpha[i] < 0 else f"above its cap {to_float(problem.costs[i]):.6g}"
         yield f"α of row {answer.rows[i]} is {to_float(alpha[i]):.6g}, {limit}"
+    elif problem.convexity is not None and (left_out := alpha * ~problem.active).any():
+        moved = abs(problem.features.design @ (left_out * problem.y))[problem.active].max()
+        if moved > rtol:
+            yield f"the α in rows of no weight move a decision value by {to_float(moved):.3g}"
     if to_float(_imbalance(answer)) > rtol * sizes.sum() + rounding.sum():
         yield f"Σ αᵢyᵢ is {to_float(balance(problem.y, alpha)):.6g}, where a free intercept makes it 0"
 

@@ -89,6 +89,8 @@ class Answer:
     def expansion(self) -> Rationals:
         assert self.alpha is not None
         support = self.alpha.support()
+        if self.problem.convexity is not None:  # such a matrix gives a norm on the rows that count alone
+            support = support[self.problem.active[support]]
         return self.problem.features.expansion(support, self.problem.y[support], self.alpha[support])
 
     def rounding(self, values: Rationals) -> Array:

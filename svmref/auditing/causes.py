@@ -120,7 +120,9 @@ class Trials:
         if answer.alpha is not None and problem.loss in ("hinge", "squared_hinge"):  # α tells its own C
             guess = symptoms.implied_C(answer, self.judgement, problem.active)
             return guess if 0 < guess < math.inf and self._solve({"C": guess})[0] else None
-        C = float(problem.C)
+        C = to_float(problem.C)
+        if C == 0:  # below the least double, so no solver was given it
+            return None
         N = to_float(problem.weights.sum())
         target = symptoms.penalty(problem, answer.w, self.judgement.b, self.judgement.f)
         optimum = self.judgement.optimum

@@ -59,7 +59,7 @@ def unconverged(answer: Answer, judgement: Judgement, rtol: float) -> str | None
         return f"{STOPPED}: its objective is within {100 * share:.2g}% of the optimum's"
     if found := dual_iterate(answer, judgement, rtol):
         return found
-    if not problem.hard and judgement.excess[0] + optimum.lower > 1.01 * problem.costs.sum():
+    if not problem.hard and judgement.excess[0] + optimum.lower > 1.01 * to_float(problem.costs.sum()):
         return "its objective is worse than at w = 0 and b = 0: it stopped far too early, or saw other data"
     return None
 

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.balls import TINY
+from svmref.arithmetic.environment import lazy, with_standard_floats
 from svmref.arithmetic.matrix import Matrix
 from svmref.arithmetic.rationals import Array, Rationals
 from svmref.errors import BadInput, NotConvex, TooLarge
@@ -33,16 +33,20 @@ class BaseProblem(ABC):
         if isinstance(kernel, Precomputed):
             check_square(self.X)
 
-    @property
     @abstractmethod
-    def form(self) -> Form:
-        """The problem, reduced to the one form. Raises NotConvex."""
+    def reduction(self) -> Form:
+        """The problem, stated in the one form."""
 
     @abstractmethod
     def section(self) -> Section:
         """What a certificate says of the problem, apart from its rows, weights and kernel."""
 
-    @cached_property
+    @lazy
+    def form(self) -> Form:
+        """Raises NotConvex."""
+        return self.reduction()
+
+    @lazy
     def features(self) -> Features:
         if self.kernel is None:
             return Explicit(self.X)
@@ -50,8 +54,7 @@ class BaseProblem(ABC):
             return Implicit(self.X, self.kernel)
         return Implicit(self.X, self.kernel, self.convexity.gram, self.convexity.error)
 
-    @cached_property
-    @with_standard_floats
+    @lazy
     def convexity(self) -> Convex | None:
         """The kernel matrix and the proof that it is positive semidefinite, where that needs proof."""
         kernel = self.kernel
@@ -62,9 +65,15 @@ class BaseProblem(ABC):
             raise TooLarge(
                 f"to test convexity, its kernel matrix would be held whole, which is done up to {limit}"
             )
+        K = kernel.matrix(self.X, self.X)
         try:
-            return examine(kernel.matrix(self.X, self.X), np.flatnonzero(self.active), not kernel.is_formula)
+            return examine(K, np.flatnonzero(self.active), rounded=not kernel.is_formula)
         except NotConvex as error:
+            v = Rationals.of(error.witness)
+            if kernel.error and -(v @ (K @ v)) < Fraction(TINY) * abs(v).sum() ** 2:
+                raise TooLarge(
+                    "the kernel's values are too small for doubles to show whether it is convex"
+                ) from None
             error.problem = self
             error.claim = {"kind": "not_convex"}
             error.evidence = {"v": certificate.vector(error.witness)}

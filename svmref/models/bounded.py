@@ -2,13 +2,12 @@
 
 import math
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from svmref.arithmetic.balls import Ball
-from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.environment import lazy, with_standard_floats
 from svmref.arithmetic.numbers import to_float, to_text
 from svmref.arithmetic.precise import precision
 from svmref.arithmetic.rationals import Array
@@ -56,8 +55,7 @@ class BoundedSolution(Solution):
         lower, upper = self.bounds
         return float((upper - lower) / abs(lower)) if lower else math.inf
 
-    @cached_property
-    @with_standard_floats
+    @lazy
     @np.errstate(all="ignore")
     def b_interval(self) -> tuple[float, float]:
         """Proven to hold every optimal b. For L1, where w is not unique, every b that is best with this w."""

@@ -3,12 +3,11 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.environment import lazy, with_standard_floats
 from svmref.arithmetic.numbers import to_fraction, to_text
 from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations.lagrangian import expansion
@@ -72,8 +71,7 @@ class Problem(BaseProblem):
         if penalty == "l1" and (kernel is not None or loss == "exponential"):
             raise Unsupported("the L1 penalty is not supported with a kernel or with the exponential loss")
 
-    @cached_property
-    def form(self) -> Form:
+    def reduction(self) -> Form:
         """A term for each row that counts, with s = F = y and u = (b,). For the hinges, z is mᵢ − 1."""
         rows = np.flatnonzero(self.active)
         y = self.y[rows]
@@ -93,7 +91,7 @@ class Problem(BaseProblem):
             B=self.intercept_scaling,
         )
 
-    @cached_property
+    @lazy
     def costs(self) -> Rationals:
         """The Cᵢ. For the hard margin, where they are infinite, this holds zeros: look at `hard` first."""
         return Rationals.of(self.weights * (0 if self.hard else self.C))
@@ -148,6 +146,7 @@ class Problem(BaseProblem):
         section["y"] = ["1" if sign > 0 else "-1" for sign in self.y.tolist()]
         return section
 
+    @with_standard_floats
     def __repr__(self) -> str:
         return (
             f"Problem({self.n_rows} rows, {self.n_features} features, C={float(self.C):g}, "

@@ -3,13 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmref.arithmetic.balls import Ball
-from svmref.arithmetic.environment import with_standard_floats
+from svmref.arithmetic.environment import lazy, with_standard_floats
 from svmref.arithmetic.matrix import Matrix
 from svmref.arithmetic.numbers import to_float, to_text
 from svmref.arithmetic.rationals import Array, Rationals
@@ -77,6 +76,7 @@ class Solution(ABC):
         has_mu = self.problem.loss == "hinge" and not self.problem.hard
         return slack_multipliers(alpha, self.problem.costs) if has_mu else None
 
+    @with_standard_floats
     def __repr__(self) -> str:
         kind = "exact" if self.exact else "not exact"
         return f"<Solution, {kind}: objective ~ {to_float(self.objective):.12g}, b ~ {to_float(self.b):.12g}>"
@@ -96,30 +96,29 @@ class ExactSolution(Solution):
         self.objective = optimum.objective
         self.bounds = (self.objective, self.objective)
 
-    @cached_property
+    @lazy
     def w(self) -> Array | None:
         return self.optimum.w.fractions() if self.problem.kernel is None else None
 
-    @cached_property
+    @lazy
     def alpha(self) -> Array:
         return self._alpha.fractions()
 
-    @cached_property
+    @lazy
     def margins(self) -> Array:
         """mᵢ = yᵢf(xᵢ) for each training row."""
         return self._margins.fractions()
 
-    @cached_property
+    @lazy
     def xi(self) -> Array:
         return losses.hinge(self._margins).fractions()
 
-    @cached_property
+    @lazy
     def mu(self) -> Array | None:
         mu = self._exact_mu(self._alpha)
         return None if mu is None else mu.fractions()
 
-    @cached_property
-    @with_standard_floats
+    @lazy
     def cases(self) -> Array:
         """Each row's case in the KKT table (S6), by its name in `equations.kkt.CASES`, or "no weight"."""
         form, w, multipliers = self.problem.form, self.optimum.w, self.optimum.multipliers
@@ -182,12 +181,11 @@ class ExactSolution(Solution):
         claim["b_interval"] = [to_text(end) for end in self.b_interval]
         return self.problem.certificate(claim, {"alpha": vector(self._alpha)})
 
-    @cached_property
+    @lazy
     def _alpha(self) -> Rationals:
         return self.problem.by_row(self.optimum.alpha)
 
-    @cached_property
-    @with_standard_floats
+    @lazy
     def _margins(self) -> Rationals:
         problem = self.problem
         return Rationals.of(geometry.margins(problem.features.design, problem.y, self.optimum.w, self.b))

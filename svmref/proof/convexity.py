@@ -41,13 +41,8 @@ def examine(given: Matrix, rows: Array, rounded: bool) -> Convex:
         )
     given = _dense(given)
     entries = given.floats[np.ix_(rows, rows)]
-    bits = _mantissa_length(entries) if rounded and given.is_doubles else None
-    gram, proof = _semidefinite(given, rows, NOISE[bits] if bits else 0)
-
-    # A repair is allowed for generous noise. A verdict allows for one correct rounding, and for the repair.
-    rounding = 0.0
-    if bits and not _fit(entries, SHORT):
-        rounding = 2.0**-bits * float(entries.diagonal().max())
+    noise, rounding = _noise_and_rounding(entries) if rounded and given.is_doubles else (0, 0)
+    gram, proof = _semidefinite(given, rows, noise)
     if gram is given:
         return Convex(gram, proof, Fraction(0), KernelError(rounding))
     changed = gram.floats != given.floats
@@ -97,11 +92,14 @@ def _fit(entries: Array, bits: int) -> bool:
     return bool((mantissas == np.rint(mantissas)).all())
 
 
-def _mantissa_length(entries: Array) -> int | None:
-    """Of the shortest float type that holds every entry. None for integers, which are taken to be exact."""
-    bits = 24 if _fit(entries, 24) else 53
-    integers = abs(entries).max() < 2**bits and (np.rint(entries) == entries).all()
-    return None if integers else bits
+def _noise_and_rounding(entries: Array) -> tuple[float, float]:
+    """The generous noise for which a repair is allowed, and the one rounding that a verdict allows for."""
+    bits = 24 if _fit(entries, 24) else 53  # of the shortest float type that holds every entry
+    largest = float(abs(entries).max())
+    integers = largest < 2**bits and (np.rint(entries) == entries).all()
+    # Integers are taken to be exact. But from 2^(bits − 1) on, rounding would make integers of any values.
+    exact = _fit(entries, SHORT) or (integers and largest < 2 ** (bits - 4))
+    return 0 if integers else NOISE[bits], 0 if exact else 2.0**-bits * largest
 
 
 def _symmetric(given: Matrix, rows: Array, noise: float) -> Matrix:

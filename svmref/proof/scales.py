@@ -12,6 +12,7 @@ from svmref.proof.duality import Enclosure
 Range: TypeAlias = tuple[float, float]  # holds a true value
 
 NEGLIGIBLE = 1e-6  # w* counts as zero below this share of `natural_size`
+SMALL = 1e-3  # and below this share, if the rounding of a kernel matrix explains it
 HUGE = 1e140  # whose square is still a double
 
 
@@ -39,12 +40,15 @@ def w_scale(enclosure: Enclosure, longest: float) -> Range:
     norm = enclosure.norm.widened(enclosure.distance)
     low, high = max(float(norm.lo), 0.0), float(norm.hi)
 
-    def zero_up_to(size: float, objective: float) -> float:
-        return max(NEGLIGIBLE * size, min(size, 2 * drift(form, objective)))  # w* moves, and so does the norm
+    # A rounded kernel matrix can hide a zero: w* moves by the drift, and so does the norm.
+    least_hidden = 2 * drift(form, enclosure.lower)
+    most_hidden = min(2 * drift(form, enclosure.upper), natural[1])
+    if least_hidden > SMALL * natural[0]:
+        least_hidden = 0.0  # so coarse a matrix could as well hide a w* that matters
 
-    if high <= zero_up_to(natural[0], enclosure.lower):
+    if high <= max(NEGLIGIBLE * natural[0], least_hidden):
         return natural
-    if low > zero_up_to(natural[1], enclosure.upper):
+    if low > max(NEGLIGIBLE * natural[1], most_hidden):
         return low, high
     return min(low, natural[0]), max(high, natural[1])
 

@@ -43,7 +43,7 @@ class SmoothObjective:
 
     def value(self, theta: Array) -> Any:
         loss = (Precise(self.C) * self.form.loss.value(Precise(self.M @ theta - self.t))).sum().values
-        return (loss + self.penalty(theta)[0] + self.linear @ theta).mid()
+        return arb(loss + self.penalty(theta)[0] + self.linear @ theta).mid()
 
     def derivatives(self, theta: Array) -> tuple[Array, Array]:
         """Each term's α and curvature."""
@@ -57,7 +57,7 @@ class SmoothObjective:
         hessian = _matrix(self.M.T * curvature) * _matrix(self.M) + _matrix(np.diag(diagonal))
         descent = alpha @ self.M - gradient - self.linear
         step = np.array(hessian.solve(_matrix(descent[:, None]), nonstop=True, algorithm="approx").entries())
-        return step, (step @ descent).mid()
+        return step, arb(step @ descent).mid()
 
 
 def newton_in_arb(

@@ -63,6 +63,6 @@ def _bounded_solution(problem: Problem) -> Solution:
     from svmref.solver.within_bounds import tightest
 
     solution = BoundedSolution(problem, tightest(problem.form))
-    if problem.hard and float(problem.repair) * solution.alpha.max() > MAX_REPAIR_EFFECT:
+    if problem.hard and problem.repair and float(problem.repair) * solution.alpha.max() > MAX_REPAIR_EFFECT:
         raise BadInput("only the repair of the kernel matrix's rounding separates these rows; use a finite C")
     return solution

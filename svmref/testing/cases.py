@@ -89,10 +89,12 @@ def statement_of(problem: Problem) -> Statement:
     }
 
 
+@with_standard_floats
 def problem_json(statement: Statement) -> str:
     return json.dumps({"format": "svmref-problem", "version": VERSION, **statement})
 
 
+@with_standard_floats
 def vectors(tier: str = "all", only: str | Iterable[str] | None = None) -> list[Case]:
     """The golden vectors of a tier. `only` keeps those whose id matches a pattern, such as "intercept-*"."""
     if tier not in TIERS:

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from svmref.arithmetic.environment import with_standard_floats
 from svmref.errors import BadInput
 from svmref.testing.cases import Statement, problem_json
 from svmref.testing.process import Child, signals_held
@@ -30,6 +31,7 @@ def error(message: str) -> dict[str, Any]:
     return {"status": "error", "message": message}
 
 
+@with_standard_floats
 def read_result(path: Path) -> dict[str, Any]:
     if not path.is_file():  # a pipe would block
         return error("the solver wrote no result file")

@@ -1,10 +1,12 @@
 """A library built with -ffast-math changes how the calling thread computes. No result may change with it."""
 
 import ctypes
+import json
 import math
 import pickle
 import platform
 import sys
+import threading
 from contextlib import contextmanager
 from fractions import Fraction
 
@@ -15,6 +17,7 @@ import svmref
 from svmref import textbook
 from svmref.arithmetic import environment
 from svmref.sklearn import ReferenceSVC
+from svmref.testing.cases import problem_json
 
 # For each processor: where Linux's fenv_t keeps the control register, and the bits of each mode.
 MODES = {
@@ -105,3 +108,24 @@ def test_where_the_mode_cannot_be_reset_the_error_names_the_cause(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     with mode("flush"), pytest.raises(FloatingPointError, match="ffast-math"):
         svmref.Problem([[0.0], [TINY]], [-1, 1])
+
+
+def test_threads_that_flush_do_not_deadlock():
+    def work(use):
+        with mode("flush"):
+            for _ in range(100):
+                use(svmref.solve(svmref.Problem([0, 1, 4], [-1, -1, 1])))
+
+    uses = (lambda solution: solution.xi), (lambda solution: solution.floats())
+    threads = [threading.Thread(target=work, args=[use], daemon=True) for use in uses]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(120)
+        assert not thread.is_alive()
+
+
+def test_a_solver_is_told_the_subnormals_of_its_problem():
+    with mode("flush"):
+        text = problem_json({"X": [[TINY]]})
+    assert json.loads(text)["X"] == [[TINY]]

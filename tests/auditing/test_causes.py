@@ -145,3 +145,9 @@ def test_class_weights_are_read_from_alpha():
     problem = Problem([-1, 1, 1], [-1, 1, 1], C=0.1)
     found = cause(problem, alpha=[0.2, 0.1, 0.1], b=0)
     assert "C = 0.2 in the class of row 0, and C = 0.1 in the other" in found
+
+
+@pytest.mark.parametrize("C", [1e308, "1e-400"])
+def test_causes_are_sought_at_the_ends_of_the_doubles(C):
+    report = svmref.audit(svmref.Problem([0, 1, 4], [-1, -1, 1], C), w=[0], b=5)
+    assert report.verdict == "fail"  # b = 5 puts both negative rows on the wrong side

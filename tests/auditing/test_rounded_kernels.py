@@ -48,3 +48,26 @@ def test_a_matrix_of_short_binary_fractions_is_taken_as_exact():
     problem = precomputed(np.array([[0.25], [0.5], [1.25]]), [-1, -1, 1], C=2**20)
     optimum = svmref.solve(problem).floats()
     assert svmref.audit(problem, alpha=optimum.alpha * 1.02, b=optimum.b * 1.02).verdict == "fail"
+
+
+def test_doubt_about_the_matrix_is_no_pass():
+    problem = precomputed(np.array([[100.0], [100.003]]), [-1, 1], 1e-4, np.float32)
+    assert svmref.audit(problem, alpha=[0, 0], b=0).verdict == "undecided"  # the rows need α = C
+
+
+def test_a_float32_matrix_that_rounding_has_made_whole():
+    X, y = np.array([[3001.1], [3002.2]]), [-1, 1]
+    optimum = svmref.solve(svmref.Problem(X, y, 100))
+    assert (
+        svmref.audit(precomputed(X, y, 100, np.float32), alpha=optimum.alpha, b=optimum.b).verdict != "fail"
+    )
+
+
+@pytest.mark.parametrize(
+    ("last_row", "alpha"), [([0, 0, -(10**6)], [2e-4, 2e-4, 1.5e-6]), ([10**9, 0, 1], [1e-3, 1e-3, 1e-9])]
+)
+def test_a_row_of_no_weight_cannot_hide_an_error(last_row, alpha):
+    K = [[1, 0, last_row[0]], [0, 1, 0], last_row]
+    problem = svmref.Problem(K, [-1, 1, 1], 1e-3, [1, 1, 0], kernel=svmref.Precomputed())
+    assert svmref.audit(problem, alpha=[1e-3, 1e-3, 0], b=0).passed
+    assert svmref.audit(problem, alpha=alpha, b=0).verdict == "fail"

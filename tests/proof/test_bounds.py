@@ -257,3 +257,10 @@ def test_higher_precision_gives_up_with_true_bounds_when_its_work_is_spent(monke
     solution = svmref.solve(Problem([0, 1e-9, 2e-9], [0, 1, 0], math.inf, kernel=RBF(1)))
     assert solution.width > 1e-9
     assert_holds_the_optimum(solution)
+
+
+def test_a_smooth_loss_with_no_features_at_all():
+    problem = Problem(
+        [[0], [0]], [0, 1], 1e-30, loss="logistic", intercept="none", kernel=svmref.Polynomial(2)
+    )
+    assert svmref.solve(problem).objective == pytest.approx(2e-30 * math.log(2), rel=1e-9, abs=0)

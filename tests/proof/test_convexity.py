@@ -222,3 +222,8 @@ def test_a_repair_that_lifts_a_diagonal_entry_past_a_power_of_two():
     np.fill_diagonal(K, np.where(abs(K.diagonal() - 0.5) < 1e-9, np.nextafter(0.5, 0), K.diagonal()))
     solution = svmref.solve(svmref.Problem(K, [0, 1, 0, 1, 0, 1, 0], kernel=svmref.Precomputed()))
     assert 0 < solution.problem.repair < 1e-12 and "REPAIRED" in svmref.verify(solution.certificate())
+
+
+def test_underflow_is_no_witness():
+    with pytest.raises(svmref.TooLarge, match="too small"):
+        svmref.solve(svmref.Problem([1.1e-160, 2.3e-160], [-1, 1], kernel=svmref.Sigmoid(0.01)))

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import svmref
@@ -100,3 +101,9 @@ def test_an_answer_that_breaks_kkt_is_withheld():
 def test_bad_input(X, y, C, cause):
     with pytest.raises(ValueError, match=cause):
         plain.solve(X, y, C)
+
+
+def test_tables_go_by_their_values():
+    rows = [[0, 3], [1, 5]]
+    for X in pd.DataFrame(rows, columns=["1", "2"]), np.array(rows, dtype=np.longdouble):
+        assert plain.solve(X, [-1, 1]).w == [Fraction(2, 5), Fraction(4, 5)]
