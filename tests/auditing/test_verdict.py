@@ -38,6 +38,8 @@ def candidate(problem, draw):
         return optimum, Answer(problem, w, b, None, "float64"), w
     alpha = optimum.alpha + draw(vectors(problem.n_rows)) * draw(STEPS)
     beta = alpha * signs(problem)
+    if isinstance(problem.kernel, svmref.Precomputed):  # there the α of a row of no weight is no part of w
+        beta = beta * problem.active
     return (
         optimum,
         Answer(problem, None, b, alpha, "float64"),
