@@ -1,32 +1,24 @@
 """Why a required margin leaves fewer labellings."""
 
-from derivations.algebra.claims import Proof, at_least, cited, hence, proved, source
-from derivations.algebra.facts import nonnegative, squared_norm
-from derivations.algebra.symbols import b, d, unknown, w
+from derivations.claims import Proof, claim, hence, show, source
 from derivations.geometry import cauchy_schwarz
+from derivations.notes import b, w
+from svmref.algebra import d, prove, square, unknown
 from svmref.equations.geometry import decision
 
 
-@proved("V4")
+@claim("V4")
 def three_points() -> Proof:
-    """In the unit ball of any dimension, no three points are shattered with a margin above √3/2."""
+    """In the unit ball of any dimension, a wide enough margin shatters no three points."""
     p, q, r = unknown("p", d), unknown("q", d), unknown("r", d)
-    p_in, q_in, r_in = (nonnegative(3 * (1 - x @ x), "‖p‖, ‖q‖, ‖r‖ ≤ 1") for x in (p, q, r))
     sides = (p - q) @ (p - q) + (q - r) @ (q - r) + (r - p) @ (r - p)
-    yield at_least(
-        "9 ≥ ‖p − q‖² + ‖q − r‖² + ‖r − p‖²", 9, sides, p_in + q_in + r_in + squared_norm(p + q + r)
-    )
-    yield hence("Two of the points, say p and q, are at most √3 apart.")
-    yield at_least(
-        "‖w‖²‖p − q‖² ≥ (f(p) − f(q))²",
-        (w @ w) * ((p - q) @ (p - q)),
-        (decision(p, w, b) - decision(q, w, b)) ** 2,
-        cauchy_schwarz(w, p - q),
-    )
-    yield hence("Opposite labels at margin ρ need |f(p) − f(q)| ≥ 2ρ‖w‖, so 2ρ ≤ √3.")
+    yield show("V4", prove(sides <= 9, p @ p <= 1, q @ q <= 1, r @ r <= 1, square(p + q + r)))
+    change = decision(p, w, b) - decision(q, w, b)
+    yield prove(change**2 <= (w @ w) * ((p - q) @ (p - q)), cauchy_schwarz(w, p - q))
+    yield hence("Two of the points are at most √3 apart, and no wider band fits between them.")
 
 
-@cited("V3", "V5")
+@claim("V3", "V5")
 def vc_bound() -> Proof:
     """The VC dimension of planes with margin ρ, on points in a ball of radius R."""
     yield source("Vapnik's margin bound: d_VC ≤ min(⌈R²/ρ²⌉, d) + 1.")

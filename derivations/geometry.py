@@ -1,87 +1,52 @@
 """The plane, the distance to it, and the freedom to rescale it."""
 
-from derivations.algebra.arrays import Array, total
-from derivations.algebra.claims import Proof, at_least, equal, hence, proved
-from derivations.algebra.facts import NonNegative, Zero, nonnegative, square, squared_norm, zero
-from derivations.algebra.symbols import N, X, b, d, h, t, unknown, w, y
+from derivations.claims import Programme, Proof, claim, hence, show
+from derivations.notes import b, h, m, t, w
+from svmref.algebra import Expression, Fact, X, d, definitions, named, prove, square, unknown, y
 from svmref.equations import hard_margin
 from svmref.equations.geometry import decision, margins, squared_distances, squared_margin, squared_width
 
 x, p = unknown("x₀", d), unknown("p", d)
+f = named("f(x₀)", decision(x, w, b))
 
 
-def w_is_not_zero() -> Zero:
-    return zero((w @ w) * (1 / (w @ w)) - 1, "w ≠ 0")
+def cauchy_schwarz(u: Expression, v: Expression) -> Fact:
+    """By Lagrange's identity."""
+    return prove((u @ u) * (v @ v) >= (u @ v) ** 2, square(u[:, None] * v - v[:, None] * u))
 
 
-def cauchy_schwarz(u: Array, v: Array) -> NonNegative:
-    """‖u‖²‖v‖² − (u·v)², written as a sum of squares (Lagrange's identity)."""
-    return squared_norm(u[:, None] * v - v[:, None] * u) / 2
-
-
-@proved("H2", "H3")
-def definitions() -> Proof:
-    """The decision value and the margin of a row."""
-    f = Array((N,), lambda i: total(d, lambda j: w(j) * X(i, j)) + b)
-    yield equal("f(xᵢ) = Σⱼ wⱼxᵢⱼ + b", decision(X, w, b), f)
-    yield equal("mᵢ = yᵢf(xᵢ)", margins(X, y, w, b), y * f)
-
-
-@proved("H3", "H4")
+@claim("H2", "H3", "H4")
 def distance() -> Proof:
-    """The distance from x to the plane is |f(x)| / ‖w‖."""
-    f, formula = decision(x, w, b), squared_distances(x, w, b)
-    foot = x - f / (w @ w) * w
-    on_plane, defined = zero(decision(p, w, b), "f(p) = 0"), w_is_not_zero()
-    yield equal("q = x − f(x)w/‖w‖² has f(q) = 0", decision(foot, w, b), 0, defined.times(-f))
-    yield equal("‖x − q‖² = f(x)²/‖w‖²", (x - foot) @ (x - foot), formula, defined.times(formula))
-    yield at_least(
-        "‖x − p‖² = f(x)²/‖w‖² + ‖q − p‖² ≥ f(x)²/‖w‖²",
-        (x - p) @ (x - p),
-        formula,
-        squared_norm(foot - p) + on_plane.times(-2 * f / (w @ w)) + defined.times(-formula),
-    )
-    yield hence("q is the point of the plane nearest to x.")
-    m = margins(X, y, w, b)
-    yield equal("dist(xᵢ)² = mᵢ²/‖w‖²", squared_distances(X, w, b), m * m * squared_margin(w))
+    """The distance from a point to the plane is that to its foot q."""
+    foot, squared = named("q", x - f / (w @ w) * w), squared_distances(x, w, b)
+    yield show("H2", definitions(f)[0])
+    yield show("H3", definitions(m)[0])
+    yield prove(decision(foot, w, b) == 0)
+    yield show("H3", prove((x - foot) @ (x - foot) == squared))
+    yield prove((x - p) @ (x - p) >= squared, decision(p, w, b) == 0, square(foot - p))
+    yield show("H4", prove(squared_distances(X, w, b) == m * m * squared_margin(w)))
 
 
-@proved("H1")
+@claim("H1")
 def noise() -> Proof:
-    """Noise shorter than a row's distance to the plane cannot change its prediction."""
+    """Noise h moves a decision value by no more than the lengths of w and h allow."""
     change = decision(x + h, w, b) - decision(x, w, b)
-    yield at_least("‖w‖²‖h‖² ≥ (f(x + h) − f(x))²", (w @ w) * (h @ h), change**2, cauchy_schwarz(w, h))
-    yield hence("If ‖h‖ < |f(x)|/‖w‖, f moves by less than |f(x)| and keeps its sign.")
+    yield show("H1", prove(change**2 <= (w @ w) * (h @ h), cauchy_schwarz(w, h)))
 
 
-@proved("H5", "H6")
+@claim("H5", "H6")
 def rescaling() -> Proof:
     """A separator can be scaled so that its least margin is 1, and the optimum is so scaled."""
-    yield equal("f(x; tw, tb) = t·f(x; w, b)", decision(X, t * w, t * b), t * decision(X, w, b))
-    yield hence("For t > 0 the plane, the predictions and the distances stay the same.")
-    m = margins(X, y, w, b)
-    yield equal("(w/t, b/t) has margins mᵢ/t", margins(X, y, w / t, b / t), m / t)
-    yield hence("With t = min mᵢ > 0 the least margin is 1, and the nearest row is 1/‖w‖ away.")
-    yield at_least(
-        "½‖w‖² − ½‖w/t‖² = ½(t² − 1)‖w/t‖² ≥ 0",
-        hard_margin.objective(w),
-        hard_margin.objective(w / t),
-        nonnegative(t * t - 1, "t ≥ 1") * square(w / t).sum() / 2,
-    )
-    yield hence("Two classes force w ≠ 0, so t > 1 gains strictly: an optimum under mᵢ ≥ 1 has min mᵢ = 1.")
+    yield show("H5", prove(margins(X, y, w / t, b / t) == m / t, t > 0))
+    yield prove(margins(X, y, w / t, b / t) >= 1, m >= t, t > 0, prove(1 / t > 0, t > 0))
+    shrinks = prove(1 / t**2 < 1, t > 1, prove(t**2 > 1, t > 1))
+    yield show("H6", prove(hard_margin.objective(w / t) < hard_margin.objective(w), w @ w > 0, shrinks))
+    yield hence("Take the least margin for t. Two classes keep w from 0, so at an optimum that t is 1.")
 
 
-@proved("H7")
+@claim("H7")
 def width() -> Proof:
-    """The widest band is the one with the least ½‖w‖²."""
-    f = decision(x, w, b)
-    yield equal(
-        "the squared distance from x to the boundary f = −1 is (2/‖w‖)²",
-        squared_distances(x, w, b + 1),
-        squared_width(w),
-        zero(f - 1, "f(x) = 1").times((f + 3) / (w @ w)),
-    )
-    yield equal(
-        "(2/‖w‖)² · ½‖w‖² = 2", squared_width(w) * hard_margin.objective(w), 2, w_is_not_zero().times(2)
-    )
-    yield hence("Maximising the width and minimising ½‖w‖² have the same solutions.")
+    """From one boundary to the other, the band is widest where the objective is least."""
+    yield prove(squared_distances(x, w, b + 1) == squared_width(w), f == 1)
+    yield prove(squared_width(w) * hard_margin.objective(w) == 2)
+    yield show("H7", Programme("minimise", hard_margin.objective(w), [hard_margin.surplus(m) >= 0]))

@@ -43,7 +43,7 @@ __all__ = [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("equations", "formats", "plain", "sklearn", "testing", "textbook"):
+    if name in ("algebra", "equations", "formats", "plain", "sklearn", "testing", "textbook"):
         return import_module(f"svmref.{name}")
     for module, names in _HOMES.items():
         if name in names:

@@ -72,6 +72,7 @@ def test_the_page_and_the_tests_name_each_other():
     assert [int(number) for number, _ in sections] == list(range(1, 28))
     for number, text in sections:
         tests = {name for name in globals() if name.startswith(f"test_E{number}_")}
+        assert re.match(r"\n- \*\*Where\.\*\* (The (soft-margin|C-SVM|lecture) note|Not in the notes)", text)
         assert tests and tests == set(re.findall(r"test_E\w+", text))
 
 

@@ -83,6 +83,9 @@ def test_outside_packages(module):
     assert not outside & {"clarabel", "piqp", "libsvm", "liblinear"}
     if module.endswith("checker"):
         assert outside <= ({"svmref"} if module == "bounds_checker" else set())  # which may use the checker
+    if module.startswith("algebra"):
+        assert outside <= {"numpy", "sympy", "svmref"}
+        assert all(other.startswith(("algebra", "equations", "errors")) for other in imports(module))
     if module.startswith("equations") or module == "plain":
         assert outside <= {"numpy", "svmref"}
         assert all(other.startswith("equations") for other in imports(module))

@@ -23,13 +23,13 @@ def gap(X: Matrix, y: Vector, w: Vector, b: Scalar, xi: Vector, alpha: Vector, C
 
 @equation("S13")
 def squared_error_bound(primal_value: Scalar, dual_value: Scalar) -> Scalar:
-    """2(P(w, b) − D(α)), which is at least ‖w − w*‖² for every feasible α."""
+    """2(P − D), which bounds the squared error of w for every feasible α."""
     return 2 * (primal_value - dual_value)
 
 
 @equation("D18")
 def optimal_squared_norm(alpha: Vector, xi: Vector, C: Vector) -> Scalar:
-    """Σ αᵢ − Σ Cᵢξᵢ, which is ‖w‖² at the optimum."""
+    """Σ αᵢ − Σ Cᵢξᵢ, which is the squared length of w at the optimum."""
     return alpha.sum() - C @ xi
 
 
@@ -41,5 +41,5 @@ def hinge_row_gaps(m: Vector, alpha: Vector, mu: Vector) -> Vector:
 
 @equation("S11")
 def squared_hinge_row_gaps(m: Vector, alpha: Vector, C: Vector) -> Vector:
-    """αᵢ max(0, mᵢ − 1) + (2Cᵢξᵢ − αᵢ)²/(4Cᵢ), with ξ the hinge loss: the same for the squared hinge."""
+    """αᵢ max(0, mᵢ − 1) + (2Cᵢ max(0, 1 − mᵢ) − αᵢ)²/(4Cᵢ): the same for the squared hinge."""
     return general.squared_slack_gaps(m - 1, alpha, C)

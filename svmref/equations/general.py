@@ -1,8 +1,7 @@
 """The one form that every model is reduced to (G5), its dual, and the gap between the two.
 
-    minimise  Ω(w) + p·u + Σᵣ Cᵣ·loss(zᵣ)   over w and u,   where  zᵣ = sᵣ w·xᵣ + Fᵣ·u − tᵣ
-
-The notes' problem (3) has s = F = y, u = b, t = 1 and p = 0, so that its z is m − 1.
+It minimises `objective` over w and u, where each loss lᵣ is a function of one of the `residuals`. The notes'
+problem (3) has the labels for s and for F, b for u, 1 for t and 0 for p.
 """
 
 from svmref.equations.notation import Matrix, Scalar, Vector, equation, positive_part
@@ -10,7 +9,7 @@ from svmref.equations.notation import Matrix, Scalar, Vector, equation, positive
 
 @equation("G5")
 def residuals(scores: Vector, s: Vector, F: Matrix, u: Vector, t: Vector) -> Vector:
-    """zᵣ = sᵣ w·xᵣ + Fᵣ·u − tᵣ, from the scores w·xᵣ."""
+    """zᵣ = sᵣfᵣ + Fᵣ·u − tᵣ, where the score fᵣ is the product of w and row r."""
     return s * scores + F @ u - t
 
 
@@ -28,13 +27,13 @@ def imbalance(F: Matrix, p: Vector, alpha: Vector) -> Vector:
 
 @equation("G5")
 def dual_objective(t: Vector, alpha: Vector, gain: Scalar, conjugate: Scalar) -> Scalar:
-    """D = t·α + Σ gᵣ(αᵣ) − Ω*(v), where the gain gᵣ(α) is the least Cᵣ·loss(z) + αz over all z."""
+    """D = t·α + g − Ω*, from the sum g of the gains and the penalty's conjugate at v."""
     return alpha @ t + gain - conjugate
 
 
 @equation("G5")
 def gap(penalty_gap: Scalar, loss_gaps: Vector) -> Scalar:
-    """P − D = (Ω(w) + Ω*(v) − v·w) + Σ (Cᵣ·loss(zᵣ) + αᵣzᵣ − gᵣ(αᵣ)), for a feasible α."""
+    """P − D = Γ + Σ γᵣ, from the penalty's term and the losses' terms, for a feasible α."""
     return penalty_gap + loss_gaps.sum()
 
 
@@ -46,7 +45,7 @@ def slack(z: Vector) -> Vector:
 
 @equation("G5")
 def slack_gaps(z: Vector, alpha: Vector, mu: Vector) -> Vector:
-    """α max(0, z) + μξ with μ = C − α: the hinge's terms of the gap."""
+    """α max(0, z) + μξ, with μ from (8): the hinge's terms of the gap."""
     return alpha * positive_part(z) + mu * slack(z)
 
 
@@ -72,7 +71,7 @@ def squared_slack_gaps(z: Vector, alpha: Vector, C: Vector) -> Vector:
 
 @equation("G5")
 def l2(squared_norm: Scalar) -> Scalar:
-    """½‖·‖². Of w it is the L2 penalty, of v its conjugate, and of w − v its term of the gap."""
+    """½‖a‖². Of w it is the L2 penalty, of v its conjugate, and of their difference its term of the gap."""
     return squared_norm / 2
 
 
@@ -90,11 +89,11 @@ def l1_gaps(w: Vector, v: Vector) -> Vector:
 
 @equation("G5")
 def scaled_weights(u: Vector, B: Scalar) -> Vector:
-    """uⱼ/B. A penalised uⱼ counts as this weight on one more feature, whose values are B·Fᵣⱼ."""
+    """uⱼ/B. A penalised uⱼ counts as this weight on one more feature: B times its column of F."""
     return u / B
 
 
 @equation("G5")
 def scaled_expansion(imbalance: Vector, B: Scalar) -> Vector:
-    """B(Fᵀα − p)ⱼ: that feature's entry of v."""
+    """Bqⱼ, from the imbalance q: that feature's entry of v."""
     return B * imbalance

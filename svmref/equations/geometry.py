@@ -17,18 +17,18 @@ def margins(X: Matrix, y: Vector, w: Vector, b: Scalar) -> Vector:
 
 @equation("H3")
 def squared_distances(X: Matrix, w: Vector, b: Scalar) -> Vector:
-    """dist(xᵢ)² = f(xᵢ)² / ‖w‖², for w ≠ 0."""
+    """dist(xᵢ)² = f(xᵢ)² / ‖w‖², unless w is 0."""
     f = decision(X, w, b)
     return f * f / (w @ w)
 
 
 @equation("H5")
 def squared_margin(w: Vector) -> Scalar:
-    """(1/‖w‖)²: from the plane to either boundary mᵢ = 1."""
+    """1/‖w‖²: the squared distance from the plane to either boundary."""
     return 1 / (w @ w)
 
 
 @equation("H7")
 def squared_width(w: Vector) -> Scalar:
-    """(2/‖w‖)²: from one boundary to the other."""
+    """4/‖w‖²: that from one boundary to the other."""
     return 4 * squared_margin(w)

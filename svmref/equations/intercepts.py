@@ -21,5 +21,5 @@ def l1_penalty(b: Scalar, B: Scalar) -> Scalar:
 
 @equation("G1")
 def expansion(y: Vector, alpha: Vector, B: Scalar) -> Scalar:
-    """B Σ αᵢyᵢ: the constant feature's entry of v(α). With the L2 penalty it is b/B at the optimum."""
+    """B Σ αᵢyᵢ: the constant feature's entry of v(α). With L2 it is the optimal weight."""
     return B * balance(y, alpha)

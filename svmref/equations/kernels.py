@@ -1,6 +1,6 @@
 """Kernels: the dual needs the feature map Φ only through Kᵢⱼ = Φ(xᵢ)·Φ(xⱼ).
 
-With w = Σ βⱼΦ(xⱼ) and βⱼ = αⱼyⱼ, the decision values are H2 with K for X and β for w.
+With β for the signed multipliers of (6), the decision values are H2 with K for X and β for w.
 """
 
 from svmref.equations.notation import Matrix, Scalar, Vector, equation, exp
@@ -14,7 +14,7 @@ def linear(X: Matrix, Z: Matrix) -> Matrix:
 
 @equation("D16")
 def polynomial(inner_products: Matrix, degree: int, gamma: Scalar, coef0: Scalar) -> Matrix:
-    """(γ x·z + coef0) to the power `degree`."""
+    """(γ x·z + c)ⁿ, where c is `coef0` and n the degree."""
     return (gamma * inner_products + coef0) ** degree
 
 

@@ -9,7 +9,7 @@ from svmref.equations.primal import objective
 def lagrangian(
     X: Matrix, y: Vector, w: Vector, b: Scalar, xi: Vector, alpha: Vector, mu: Vector, C: Vector
 ) -> Scalar:
-    """L = ½‖w‖² + Σ Cᵢξᵢ + Σ αᵢ(1 − ξᵢ − mᵢ) − Σ μᵢξᵢ, for multipliers α, μ ≥ 0."""
+    """L = ½‖w‖² + Σ Cᵢξᵢ + Σ αᵢ(1 − ξᵢ − mᵢ) − Σ μᵢξᵢ, for multipliers α ≥ 0 and μ ≥ 0."""
     return objective(w, xi, C) + alpha @ (1 - xi - margins(X, y, w, b)) - mu @ xi
 
 

@@ -5,7 +5,7 @@ from svmref.equations.notation import Vector, equation, exp, is_negative, positi
 
 @equation("2")
 def zero_one(z: Vector) -> Vector:
-    """1 if z < 0, else 0."""
+    """[z < 0], which is 1 if that is true, and 0 if not."""
     return is_negative(z)
 
 

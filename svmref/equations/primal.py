@@ -8,19 +8,19 @@ from svmref.equations.notation import Matrix, Scalar, Vector, equation
 
 @equation("2")
 def zero_one_objective(X: Matrix, y: Vector, w: Vector, b: Scalar, C: Vector) -> Scalar:
-    """½‖w‖² + Σ Cᵢ·[mᵢ − 1 < 0]: each row that breaks (1) costs Cᵢ."""
+    """½‖w‖² + Σ Cᵢ[mᵢ − 1 < 0]: each row that breaks (1) costs Cᵢ."""
     return objective(w, zero_one(margins(X, y, w, b) - 1), C)
 
 
 @equation("3")
 def hinge_objective(X: Matrix, y: Vector, w: Vector, b: Scalar, C: Vector) -> Scalar:
-    """P(w, b) = ½‖w‖² + Σ Cᵢ max(0, 1 − mᵢ)."""
+    """P = ½‖w‖² + Σ Cᵢ max(0, 1 − mᵢ)."""
     return objective(w, hinge(margins(X, y, w, b)), C)
 
 
 @equation("4")
 def objective(w: Vector, xi: Vector, C: Vector) -> Scalar:
-    """P = ½‖w‖² + Σ Cᵢξᵢ, to be minimised subject to ξ ≥ 0 and surplus ≥ 0."""
+    """P = ½‖w‖² + Σ Cᵢξᵢ, to be minimised subject to ξ ≥ 0 and no negative surplus."""
     return hard_margin.objective(w) + C @ xi
 
 

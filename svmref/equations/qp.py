@@ -9,19 +9,19 @@ Data: TypeAlias = tuple[Matrix, Vector, Matrix, Vector]
 
 @equation("H8")
 def objective(Q: Matrix, p: Vector, u: Vector) -> Scalar:
-    """½uᵀQu + pᵀu, to be minimised subject to surplus ≥ 0."""
+    """½uᵀQu + pᵀu, to be minimised with no negative surplus."""
     return u @ (Q @ u) / 2 + p @ u
 
 
 @equation("H8")
 def surplus(A: Matrix, c: Vector, u: Vector) -> Vector:
-    """aₖᵀu − cₖ for each row aₖ of A, which must be ≥ 0."""
+    """aₖᵀu − cₖ, for each row aₖ of A, which must be ≥ 0."""
     return A @ u - c
 
 
 @equation("H9")
 def hard_margin_primal(X: Matrix, y: Vector) -> Data:
-    """H7 in u = (b, w): Q = diag(0, I), p = 0, aᵢ = yᵢ(1, xᵢ), cᵢ = 1."""
+    """In u = (b, w), the objective ½‖w‖² and the surpluses mᵢ − 1."""
     N, d = X.shape
     Q = block(y, [[zeros(y, 1, 1), zeros(y, 1, d)], [zeros(y, d, 1), identity(y, d)]])
     p = block(y, [zeros(y, 1), zeros(y, d)])
@@ -38,7 +38,7 @@ def signed_gram(X: Matrix, y: Vector) -> Matrix:
 
 @equation("D10", "D11")
 def hard_margin_dual(X: Matrix, y: Vector) -> Data:
-    """D7, negated, in u = α: p = −1, and N + 2 rows that say Σ αᵢyᵢ ≥ 0, −Σ αᵢyᵢ ≥ 0 and α ≥ 0."""
+    """In u = (α), the objective ½‖v(α)‖² − Σ αᵢ and the surpluses Σ αᵢyᵢ, −Σ αᵢyᵢ, αᵢ."""
     (N,) = y.shape
     A = block(y, [[y[None, :]], [-y[None, :]], [identity(y, N)]])
     c = block(y, [zeros(y, 1), zeros(y, 1), zeros(y, N)])
@@ -47,7 +47,7 @@ def hard_margin_dual(X: Matrix, y: Vector) -> Data:
 
 @equation("4")
 def soft_margin_primal(X: Matrix, y: Vector, C: Vector) -> Data:
-    """(4) in u = (b, w, ξ): N rows that say mᵢ + ξᵢ ≥ 1, then N rows that say ξᵢ ≥ 0."""
+    """In u = (b, w, ξ), the objective ½‖w‖² + Σ Cᵢξᵢ and the surpluses mᵢ − 1 + ξᵢ, ξᵢ."""
     N, d = X.shape
     Q = block(
         y,

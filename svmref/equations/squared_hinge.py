@@ -19,5 +19,5 @@ def lagrangian(X: Matrix, y: Vector, w: Vector, b: Scalar, xi: Vector, alpha: Ve
 
 @equation("G1")
 def multipliers(xi: Vector, C: Vector) -> Vector:
-    """αᵢ = 2Cᵢξᵢ, where ∂L/∂ξ vanishes. It takes the place of (8)."""
+    """αᵢ = 2Cᵢξᵢ, where L is stationary in ξ. It takes the place of (8)."""
     return 2 * C * xi

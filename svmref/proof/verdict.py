@@ -64,13 +64,13 @@ def judge(
     enclosure: Enclosure, w: Rationals, b: Fraction | None, rounding: Rounding, rtol: float
 ) -> Judgement:
     """Judge a solver's plane. If it gave no b, the one that suits its w best is supplied."""
-    comparison = Comparison(enclosure, w, b, rtol)
+    comparison = Differences(enclosure, w, b, rtol)
     if enclosure.form.penalty.quadratic:
         return _judge_plane(comparison, rounding, rtol)
     return _judge_objective(comparison, rounding, rtol)
 
 
-class Comparison:
+class Differences:
     """A solver's plane beside the enclosure's. The arithmetic is exact if the enclosure is."""
 
     def __init__(self, enclosure: Enclosure, w: Rationals, b: Fraction | None, rtol: float) -> None:
@@ -148,7 +148,7 @@ def _has_one_b(enclosure: Enclosure) -> bool:
     return bool(least == greatest and len(enclosure.u) == 1)
 
 
-def _judge_plane(comparison: Comparison, rounding: Rounding, rtol: float) -> Judgement:
+def _judge_plane(comparison: Differences, rounding: Rounding, rtol: float) -> Judgement:
     form, enclosure = comparison.form, comparison.enclosure
     lengths = feature_lengths(form.features)[form.rows]
 
@@ -196,7 +196,7 @@ def _judge_plane(comparison: Comparison, rounding: Rounding, rtol: float) -> Jud
     )
 
 
-def _kernel_doubt(comparison: Comparison) -> float:
+def _kernel_doubt(comparison: Differences) -> float:
     """How much ‖w − w*‖ can differ for another kernel matrix that rounds to ours."""
     form = comparison.form
     if not any(form.features.error):
@@ -205,7 +205,7 @@ def _kernel_doubt(comparison: Comparison) -> float:
     return drift(form, comparison.enclosure.upper) + norm_error(form, sizes.sum(), sizes.max())
 
 
-def _judge_objective(comparison: Comparison, rounding: Rounding, rtol: float) -> Judgement:
+def _judge_objective(comparison: Differences, rounding: Rounding, rtol: float) -> Judgement:
     """Whether P ≤ P* + rtol·|P*|, and for a hard margin whether every z ≥ −rtol."""
     form, enclosure, z = comparison.form, comparison.enclosure, Ball.of(comparison.z)
     least_allowed = (Ball.of(abs(enclosure.lower)) * rtol + enclosure.lower).lo

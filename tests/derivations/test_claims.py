@@ -3,48 +3,103 @@
 import os
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import derivations
-from derivations import STEPS, claims
+from derivations import STEPS
 from derivations.__main__ import main
-from derivations.algebra.claims import CITED
-from svmref.equations import dual, kkt
+from derivations.claims import ARGUED, CITED, PROVED, hence, label, show, source
+from derivations.conditions import BALANCED, DUAL, PRIMAL
+from derivations.notes import D, P, alpha, b, m, v, w, xi
+from svmref import plain
+from svmref.algebra import C, Fact, Unproved, cite, prove, square
+from svmref.algebra.prover import check_names
+from svmref.equations import dual, geometry, kkt, lagrangian, losses, primal
+from tests.derivations.runs import CLAIMS, lines_of
 
 FOLDER = Path(derivations.__file__).parent
-CLAIMS = [claim for step in STEPS for claim in claims(step)]
+MAIN_LINE = {*map(str, range(1, 11)), "S4", "S5", "S6", "S11", "D4", "D8"}
 
 
-@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.name)
-def test_claim(claim):
-    marks = {line[0] for line in claim.lines()}
-    assert ("§" in marks) == (claim.label == CITED)
-    assert ("✓" in marks) == (claim.label != CITED)
-
-
-def test_every_script_is_a_step_with_claims():
-    assert {path.stem for path in FOLDER.glob("[a-z]*.py")} == set(STEPS) == {claim.step for claim in CLAIMS}
-
-
-def test_no_claim_is_hidden_by_a_later_one_of_the_same_name():
-    scripts = "".join((FOLDER / f"{step}.py").read_text(encoding="utf-8") for step in STEPS)
-    assert sum(scripts.count(f"\n@{label}(") for label in ("proved", "checked", "cited")) == len(CLAIMS)
-
-
-def test_the_command_prints_every_claim_even_in_an_ascii_locale():
-    done = subprocess.run(
-        [sys.executable, "-m", "derivations"],
+def command(*arguments, encoding="utf-8"):
+    return subprocess.Popen(
+        [sys.executable, "-m", "derivations", *arguments],
         cwd=FOLDER.parent,
-        env=os.environ | {"PYTHONIOENCODING": "ascii"},
-        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": encoding},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         encoding="utf-8",
-        timeout=300,
     )
-    assert done.returncode == 0, done.stdout + done.stderr
-    for claim in CLAIMS:
-        assert f"{claim.name}: {claim.label}" in done.stdout
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_claim(name):
+    lines = lines_of(CLAIMS[name])
+    assert any(isinstance(line.content, Fact) or line.mark == "§" for line in lines)
+    for line in lines:
+        assert (line.mark == "✓") == (isinstance(line.content, Fact) and not line.content.sources)
+        if not isinstance(line.content, str):
+            check_names(line.content.trees())
+
+
+def test_the_main_line_leaves_no_step_to_the_reader():
+    for name, claim in CLAIMS.items():
+        if MAIN_LINE & {*claim.tags} and not name.startswith("strong_duality"):
+            assert label(lines_of(claim)) == PROVED, name
+    assert MAIN_LINE <= {tag for c in CLAIMS.values() if label(lines_of(c)) == PROVED for tag in c.tags}
+
+
+def test_strong_duality_cites_only_compactness():
+    lines = [line for name, claim in CLAIMS.items() if "strong" in name for line in lines_of(claim)]
+    assert [line.content for line in lines if line.mark == "§"] == [
+        "A continuous function on a compact set has a maximum."
+    ]
+
+
+def test_a_label_says_what_the_lines_are():
+    proved, cited = show("", square(b)), cite(b * b >= 0, "a theorem")
+    assert label([proved, show("", b >= 0)]) == PROVED
+    assert label([proved, hence("so")]) == label([proved, source("a theorem")]) == ARGUED
+    assert label([show("", prove(b * b + 1 > 0, cited))]) == ARGUED
+    assert label([source("a theorem")]) == CITED
+
+
+@pytest.mark.parametrize("dropped", range(5))
+def test_weak_duality_needs_each_of_its_premises(dropped):
+    given = [premise for k, premise in enumerate([*PRIMAL, *DUAL]) if k != dropped]
+    with pytest.raises(Unproved):
+        terms = prove(alpha * primal.surplus(m, xi) + (C - alpha) * xi >= 0, *given)
+        prove(P >= D, terms, square(w - v), *(premise for premise in given if premise is BALANCED))
+
+
+def test_every_script_is_a_step_and_no_claim_is_hidden_or_forged():
+    scripts = {path.stem: path.read_text(encoding="utf-8") for path in FOLDER.glob("[a-z]*.py")}
+    assert {name for name, text in scripts.items() if "\n@claim(" in text} == set(STEPS)
+    assert sum(text.count("\n@claim(") for text in scripts.values()) == len(CLAIMS)
+    assert not any("Fact(" in scripts[step] or "VERIFIED" in scripts[step] for step in STEPS)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_the_command_prints_in_any_locale(encoding):
+    with command("geometry", encoding=encoding) as process:
+        out, err = process.communicate(timeout=120)
+    assert (process.returncode, err) == (0, "")
+    assert all(f"    {line.mark} {line.content}" in out for line in lines_of(CLAIMS["geometry.distance"]))
+
+
+def test_the_command_ends_quietly_when_its_reader_has_gone():
+    with command("geometry") as process:
+        process.stdout.close()
+        assert process.stderr.read() == ""
+
+
+def test_the_command_prints_latex(capsys):
+    assert main(["--latex", "squared_hinge"]) == 0
+    assert r"\tfrac14 \sum_{i} \frac{\alpha_{i}^{2}}{C_{i}}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("wrong", [lambda *_: 0, lambda: "a crash"])
@@ -52,8 +107,8 @@ def test_a_wrong_equation_fails_its_claim_and_the_command(monkeypatch, capsys, w
     monkeypatch.setattr(dual, "gap", wrong)
     assert main(["dual"]) == 1
     output = capsys.readouterr().out
-    assert "dual.gap_identity: FAILED" in output
-    assert "dual.weak_duality: proved for all sizes" in output
+    assert "dual.weak_duality: FAILED" in output
+    assert "dual.substitution: proved for all sizes" in output
 
 
 def test_an_unknown_step_is_named(capsys):
@@ -63,9 +118,24 @@ def test_an_unknown_step_is_named(capsys):
 
 
 @pytest.mark.parametrize("row", [*kkt.CASES, (0, 1, -1, 1), (1, 1, 1, 1), (1, 0, 1, 1), (0, 0, 1, 1)])
-def test_the_case_table_can_neither_lose_nor_gain_a_row(monkeypatch, capsys, row):
-    monkeypatch.setattr(
-        kkt, "CASES", {signs: kkt.CASES.get(signs, "new") for signs in set(kkt.CASES) ^ {row}}
-    )
-    assert main(["cases"]) == 1
-    assert "cases.table: FAILED" in capsys.readouterr().out
+def test_the_case_table_can_neither_lose_nor_gain_a_row(monkeypatch, row):
+    monkeypatch.setattr(kkt, "CASES", dict.fromkeys(set(kkt.CASES) ^ {row}, "a case"))
+    with pytest.raises(Unproved):
+        list(CLAIMS["cases.table"].lines())
+
+
+def test_one_optimum_shows_every_case():
+    half = Fraction(1, 2)
+    X = half * np.array([[4], [2], [2], [-2], [2], [-1], [0], [3]])
+    y, alpha = np.array([1, 1, 1, -1, 1, -1, 1, -1]), half * np.array([0, 0, 1, 1, 2, 2, 2, 2])
+    w, C = np.array([2 * half]), y * y
+    m = geometry.margins(X, y, w, 0)
+    assert lagrangian.balance(y, alpha) == 0
+    assert primal.objective(w, losses.hinge(m), C) == dual.objective(X, y, alpha)
+    assert set(zip(*map(np.sign, (alpha, C - alpha, m - 1, m)), strict=True)) == set(kkt.CASES)
+
+
+def test_the_prices_and_not_C_must_reach_the_multipliers():
+    X, y, half = [[-1], [1]], [-1, 1], Fraction(1, 2)
+    assert list(plain.solve(X, y, float("inf")).alpha) == [half, half]
+    assert [plain.solve(X, y, half * weight).w[0] for weight in (1, half)] == [1, half]

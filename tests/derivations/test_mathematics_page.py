@@ -4,16 +4,17 @@ import ast
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from derivations import STEPS, claims
 from derivations.__main__ import main
-from svmref.equations import kkt
+from svmref.equations import kkt, losses
 from svmref.equations.notation import TAGS
+from tests.derivations import page
+from tests.derivations.runs import CLAIMS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "mathematics.md").read_text(encoding="utf-8")
-CLAIMS = {claim.name: claim for step in STEPS for claim in claims(step)}
 ORDER = [
     *(f"{letter}{n + 1}" for letter, count in (("H", 13), ("V", 6), ("D", 18)) for n in range(count)),
     *re.findall(r"\w+", "S1 1 2 S2 3 4 S3 5 S4 6 7 8 S5 9 10 S6 S7 S8 S9 S10 S11 S12 S13 G1 G2 G3 G4 G5"),
@@ -21,7 +22,6 @@ ORDER = [
 SECTIONS = re.findall(r"^### \(?(\w+)(.*?)(?=^##)", PAGE, re.MULTILINE | re.DOTALL)
 ITEMS = dict(SECTIONS)
 LINK = re.compile(r"\[([^\]]+)\]\(([^)]+)\)")
-DERIVED = "Proved for all sizes", "Checked on instances", "Cited"
 
 
 def links(tag, label):
@@ -65,27 +65,69 @@ def test_every_equation_is_listed_under_each_of_its_tags():
             ), tag
 
 
-def test_every_claim_is_listed_under_each_of_its_tags():
-    for name, claim in CLAIMS.items():
-        for tag in claim.tags:
-            assert (name, f"../derivations/{claim.step}.py") in links(tag, claim.label.capitalize()), tag
+def test_the_formulas_and_the_lists_of_claims_are_what_the_derivations_print():
+    assert page.written(PAGE) == PAGE, "run python -m tests.derivations.page"
+    assert sorted(page.BLOCK.findall(PAGE)) == sorted(page.shown())
+    assert {tag for claim in CLAIMS.values() for tag in claim.tags} <= set(ORDER)
+
+
+def test_no_latex_is_typed_by_hand():
+    assert not re.search(r"```math|\$", page.BLOCK.sub("", PAGE))
+
+
+@pytest.mark.parametrize(
+    ("place", "right", "wrong"),
+    [
+        ("9", r"- \tfrac12", r"+ \tfrac12"),
+        ("6", r"y_{i} ", ""),
+        ("S11", r"\alpha_{i} \le C_{i}", ""),
+    ],
+)
+def test_a_spoiled_formula_is_noticed(place, right, wrong):
+    (block,) = [match[0] for match in page.BLOCK.finditer(PAGE) if match[1] == place]
+    spoiled = PAGE.replace(block, block.replace(right, wrong))
+    assert spoiled != PAGE == page.written(spoiled)
 
 
 @pytest.mark.parametrize("tag", ORDER)
-def test_every_item_has_a_check_with_its_true_label(tag):
-    derived = [(label, name) for label in DERIVED for name, _ in links(tag, label)]
+def test_every_item_has_a_check_or_says_that_it_has_none(tag):
+    derived = [name for label in page.LABELS for name, _ in links(tag, label)]
     tested = links(tag, "Tested")
-    assert all(CLAIMS[name].label == label.lower() for label, name in derived)
     assert all(name.startswith("test_") and path.startswith("../tests/") for name, path in tested)
-    only_prose = "- Nothing to check: " in ITEMS[tag] and "$`" not in ITEMS[tag] and "```" not in ITEMS[tag]
+    only_prose = "- Nothing to check: " in ITEMS[tag] and "```" not in ITEMS[tag]
     assert derived or tested or only_prose
+
+
+def test_every_item_is_led_to_from_a_note_or_marked_as_added():
+    guide = PAGE[: PAGE.index("## Notation")]
+    in_a_table = set(re.findall(r"\[\(?(\w+)\)?\]\(#", "".join(re.findall(r"^\|.*", guide, re.MULTILINE))))
+    assert {tag for tag in ORDER if "- Origin: added." in ITEMS[tag]} == set(ORDER) - in_a_table
+    assert all("not in the notes' text" in ITEMS[tag] for tag in ("H10", "H13", "V4", "V5"))
 
 
 def test_the_case_table_is_the_one_in_the_code():
     alphas = {"0": (0, 1), "between 0 and C": (1, 1), "C": (1, 0)}
     margins = {"above 1": (1, 1), "1": (0, 1), "between 0 and 1": (-1, 1), "0": (-1, 0), "below 0": (-1, -1)}
-    _, *rows = re.findall(r"^\| (.*) \| (.*) \| .* \| (.*) \|$", ITEMS["S6"], re.MULTILINE)
-    assert {alphas[alpha] + margins[m]: name for name, alpha, m in rows} == kkt.CASES
+    hinges = {"above 1": "0", "1": "0", "between 0 and 1": "between 0 and 1", "0": "1", "below 0": "above 1"}
+    _, *rows = re.findall(r"^\| (.*) \| (.*) \| (.*) \| (.*) \|$", ITEMS["S6"], re.MULTILINE)
+    assert {alphas[alpha] + margins[m]: name for name, alpha, _, m in rows} == kkt.CASES
+    assert all(xi == hinges[m] for _, _, xi, m in rows)
+
+
+def test_the_table_of_losses_says_what_each_bounds():
+    z = np.linspace(-3, 3, 49)
+    values = {
+        "hinge, and its square": np.array([losses.hinge(z), losses.squared_hinge(z)]),
+        "exponential": losses.exponential(z)[None],
+        "logistic, natural logarithm": losses.logistic(z)[None],
+        "logistic, base 2": losses.logistic(z)[None] / np.log(2),
+    }
+    _, *rows = re.findall(r"^\| (.*) \| (.*) \| (.*) \| (.*) \|$", ITEMS["S2"], re.MULTILINE)
+    assert [name for name, *_ in rows] == list(values)
+    for name, *answers in rows:
+        loss = values[name]
+        found = np.diff(loss, 2) >= 0, loss[:, z <= 0] >= 1, loss[:, z < 1] >= 1
+        assert answers == ["yes" if holds.all() else "no" for holds in found]
 
 
 def test_the_sample_output_is_real(capsys):
