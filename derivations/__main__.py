@@ -9,7 +9,7 @@ from typing import Any
 
 from derivations import STEPS, claims_of
 from derivations.claims import Claim, Line, label
-from svmref.algebra import Fact, definitions
+from svmref.algebra import definitions
 
 FAILED = "FAILED"
 BROKEN_PIPE = 141  # the status that a shell gives a program ended by SIGPIPE
@@ -32,8 +32,7 @@ def report(claim: Claim, latex: bool) -> str:
 
     print(f"\n{claim.proof.__doc__}\n  [{', '.join(claim.tags)}] {claim.name}: {verdict}")
     for mark, content, _ in lines:
-        sources = content.sources if isinstance(content, Fact) else ()
-        print(f"    {mark} {written(content)}", *(f"({source})" for source in sources))
+        print(f"    {mark} {written(content)}")
     for definition in definitions(*(line.content for line in lines if not isinstance(line.content, str))):
         print(f"    where {written(definition)}")
     return verdict

@@ -61,8 +61,16 @@ class Claim(NamedTuple):
     proof: Callable[[], Proof]
 
     def lines(self) -> Iterator[Line]:
-        for line in self.proof():
-            yield line if isinstance(line, Line) else show("", line)
+        for step in self.proof():
+            line = step if isinstance(step, Line) else show("", step)
+            if not (isinstance(line.content, Fact) and _is_truism(line.content)):
+                yield line
+
+
+def _is_truism(fact: Fact) -> bool:
+    """A check that two routes give one formula has been run, but would read as "a = a" or "p given p"."""
+    statement = fact.statement
+    return repr(statement) in {repr(statement.left == statement.left), *map(repr, fact.premises)}
 
 
 def label(lines: Sequence[Line]) -> str:

@@ -39,7 +39,7 @@ def hinges() -> Proof:
 
 @claim("G5")
 def weak_duality() -> Proof:
-    """For any losses l and gains γ, and for both penalties, no term of the gap is negative."""
+    """For the L2 and the L1 penalty, the gap is not negative if no row's term is."""
     plain = general.residuals(X @ w, s, F, u, t)
     yield show("G5", Programme("minimise", general.objective(unknown("Ω"), p, u, C, loss)))
     yield show("G5", named("z", plain) == plain)
@@ -49,12 +49,12 @@ def weak_duality() -> Proof:
     v_paid = general.scaled_expansion(general.imbalance(F_paid, p_paid, alpha), B)
     W, V = joined(w, general.scaled_weights(u_paid, B)), joined(expansion(X, s, alpha), v_paid)
     l1_terms = prove(general.l1_gaps(W, V) >= 0, general.l1_room(V) >= 0)
-    for penalty, conjugate, penalty_gap, reason in (
-        (general.l2(W @ W), general.l2(V @ V), general.l2((W - V) @ (W - V)), square(W - V)),
-        (regularization.l1(W), 0, general.l1_gaps(W, V).sum(), l1_terms),
+    for norm, penalty, conjugate, penalty_gap, reason in (
+        ("₂", general.l2(W @ W), general.l2(V @ V), general.l2((W - V) @ (W - V)), square(W - V)),
+        ("₁", regularization.l1(W), 0, general.l1_gaps(W, V).sum(), l1_terms),
     ):
-        primal = named("P", general.objective(penalty, p, u, C, loss) + p_paid @ u_paid)
-        dual = named("D", general.dual_objective(t, alpha, gain.sum(), conjugate))
+        primal = named(f"P{norm}", general.objective(penalty, p, u, C, loss) + p_paid @ u_paid)
+        dual = named(f"D{norm}", general.dual_objective(t, alpha, gain.sum(), conjugate))
         yield prove(primal - dual == general.gap(penalty_gap, terms), balanced)
         yield prove(primal >= dual, reason, terms >= 0, balanced)
     # The room is exact: where it is negative, a weight of the same sign makes the L1 term negative.

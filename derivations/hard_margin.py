@@ -13,7 +13,7 @@ SLACKNESS = slackness(alpha, m) == 0
 
 @claim("1", "D2", "D3")
 def minimax() -> Proof:
-    """Over the multipliers, L is at most the objective where (1) holds, and has no bound elsewhere."""
+    """Over the multipliers, L is at most the objective where (1) holds, and elsewhere it grows with t."""
     yield show("1", margins(X, y, w, b) >= 1)
     yield show("D2", definitions(L)[0])
     yield show("D3", prove(L <= objective(w), prove(alpha * surplus(m) >= 0, alpha >= 0, SEPARATES)))
@@ -59,6 +59,8 @@ def intercept() -> Proof:
 
 @claim("H11")
 def not_separable() -> Proof:
-    """A witness that no plane separates the rows: some margin would have to be below 1."""
-    yield show("H11", prove(alpha @ m == 0, v == 0, BALANCED))
+    """If a plane separates the rows, no multipliers but 0 meet (7) with v = 0."""
+    balance = prove(alpha @ m == 0, v == 0, BALANCED)
+    yield show("H11", balance)
+    yield prove(alpha == 0, balance, alpha >= 0, prove(alpha * surplus(m) >= 0, alpha >= 0, SEPARATES))
     yield prove(alpha @ margins(X, y, w, 0) == 0, v == 0)

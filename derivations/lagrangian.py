@@ -17,7 +17,7 @@ def gradients() -> Proof:
     yield show("5", definitions(L)[0])
     terms = prove(alpha * primal.surplus(m, xi) + mu * xi >= 0, alpha >= 0, mu >= 0, *PRIMAL)
     yield prove(L <= P, terms)
-    for name, variable, slope in ("(∂L/∂w)", w, dw), ("∂L/∂b", b, db), ("(∂L/∂ξ)", xi, dxi):
+    for name, variable, slope in ("(∂L/∂w)", w, dw), ("(∂L/∂b)", b, db), ("(∂L/∂ξ)", xi, dxi):
         yield show("S4", prove(named(name, gradient(L, variable)) == slope))
 
 

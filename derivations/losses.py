@@ -44,7 +44,7 @@ def hinges() -> Proof:
 
 @claim("S2")
 def smooth() -> Proof:
-    """The same for the smooth losses. The logistic loss of an error can be as low as ln 2."""
+    """Each smooth loss has a positive second derivative. An error costs at least 1, or ln 2 if logistic."""
     for name, loss in ("exponential(z)", exponential), ("logistic(z)", logistic):
         yield show("S2", named(name, loss(z)) == loss(z))
         yield prove(gradient(gradient(loss(z), z), z) > 0, prove(1 / (1 + exp(-z)) ** 2 > 0))

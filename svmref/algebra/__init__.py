@@ -15,11 +15,11 @@ from svmref.algebra.comparison import compare
 from svmref.algebra.duality import dualize
 from svmref.algebra.expressions import Expression, Relation, lift
 from svmref.algebra.prover import Fact, Unproved, cite, example, prove, square
-from svmref.algebra.symbols import definitions, labels, named, position, size, unknown
+from svmref.algebra.symbols import definitions, labels, named, ones, position, size, unknown
 from svmref.equations.notation import exp, positive_part
 
 __all__ = ["C", "N", "X", "d", "y", "definitions", "labels", "lift", "named", "position", "size", "unknown"]
-__all__ += ["Expression", "exp", "expanded", "gradient", "joined", "log", "positive_part", "single"]
+__all__ += ["Expression", "exp", "expanded", "gradient", "joined", "log", "ones", "positive_part", "single"]
 __all__ += ["Fact", "Relation", "Unproved", "cite", "compare", "dualize", "example", "prove", "square"]
 
 N, d = size("N"), size("d")

@@ -98,10 +98,10 @@ class _Bridge:
         raise Unsupported(f"sympy's derivative holds {e.func.__name__}, which is not covered")
 
 
-def expanded(value: Expression) -> Expression:
+def expanded(value: Any) -> Expression:
     """The same value, multiplied out, with like terms collected."""
-    form, axes = form_of(value)
-    return _tidy(form, value.entry(*axes), axes)
+    form, axes = form_of(lift(value))
+    return _tidy(form, lift(value).entry(*axes), axes)
 
 
 def form_of(value: Expression) -> tuple[Form, list[Index]]:

@@ -50,7 +50,10 @@ class Multiples:
         if any(f.power < 0 and f[:3] not in self.denominators for f in multiplier.factors):
             return  # nothing says that it is not 0
         equation = self.equations[k]
-        placed = renamed(equation.form, dict(zip(equation.axes, multiplier.at, strict=True)))
+        place = dict(zip(equation.axes, multiplier.at, strict=True))
+        if any(i.size != j.size for i, j in place.items()):
+            return  # the equation holds only along its own axes
+        placed = renamed(equation.form, place)
         form = summed(times(placed, {Monomial((), multiplier.factors): Fraction(1)}), multiplier.bound)
         if all(search.degree(monomial) <= self.highest for monomial in form):
             self.span.add(len(self.forms), form)

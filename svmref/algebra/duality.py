@@ -89,7 +89,7 @@ def dualize(
                 convex.append(rest > 0)
             square = expanded(-c) ** 2
             if nodes.variables(*rest.trees()):
-                square = square / rest
+                square = square * expanded(1 / rest)
             D = D - square.sum() / (2 * scale)
             squares = squares + (q * (v - best) ** 2).sum() / 2
             stationarity.append(v == best)

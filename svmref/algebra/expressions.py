@@ -89,7 +89,7 @@ class Expression(Printable):
 
     def __matmul__(self, other: Any) -> "Expression":
         right = lift(other)
-        if not self.shape or self.shape[-1:] != right.shape[:1]:
+        if not self.shape or self.shape[-1:] != right.shape[:1] or len(right.shape) > 2:
             raise BadInput(f"@ cannot join {describe(self)} to {describe(right)}")
         cut = len(self.shape) - 1
 
@@ -113,12 +113,15 @@ class Expression(Printable):
     def T(self) -> "Expression":
         return Expression(self.shape[::-1], lambda *at: self.entry(*at[::-1]))
 
-    def sum(self) -> "Expression":
-        """Of all the entries."""
-        if not self.shape:
-            return self
-        *rest, last = self.shape
-        return Expression(tuple(rest), lambda *at: _total(last, lambda k: self.entry(*at, k))).sum()
+    def sum(self, axis: int | None = None) -> "Expression":
+        """Along one axis, or of all the entries."""
+        if axis is None:
+            return self.sum(-1).sum() if self.shape else self
+        if not isinstance(axis, int) or not -len(self.shape) <= axis < len(self.shape):
+            raise BadInput(f"{describe(self)} has no axis {axis!r}: axes are counted from 0")
+        k = axis % len(self.shape)
+        rest = self.shape[:k] + self.shape[k + 1 :]
+        return Expression(rest, lambda *at: _total(self.shape[k], lambda i: self.entry(*at[:k], i, *at[k:])))
 
     def trees(self) -> list[Node]:
         """Trees that between them stand for every entry."""
@@ -141,7 +144,8 @@ class Relation(Printable):
             raise BadInput(f"{describe(self.left)} cannot be compared with {describe(self.right)}")
 
     def __bool__(self) -> NoReturn:
-        raise BadInput(f"{self} has no truth value: use compare for ==, and positive_part for max(0, z)")
+        remedies = "use compare for ==, two relations for a <= b <= c, and positive_part for max(0, z)"
+        raise BadInput(f"{self} has no truth value: {remedies}")
 
     def signs(self) -> list[Sign]:
         """The same, with 0 on the right."""
@@ -152,16 +156,17 @@ class Relation(Printable):
         return [sign.node for sign in self.signs()]
 
     def written(self, printer: Printer) -> str:
-        return f" {printer.fill(self.symbol)} ".join(_written([self.left, self.right], printer))
+        vectors = self.symbol != "≠"  # w ≠ 0 would be read as some entry, and not each one
+        return f" {printer.fill(self.symbol)} ".join(_written([self.left, self.right], printer, vectors))
 
 
-def _written(sides: list[Expression], printer: Printer) -> list[str]:
+def _written(sides: list[Expression], printer: Printer, vectors: bool = True) -> list[str]:
     """Each side, with its blocks in brackets."""
 
     def blocks(shape: tuple[Any, ...], at: tuple[Any, ...]) -> list[str]:
         if not shape:
             trees = [side.entry(*at[: len(side.shape)]) for side in sides]
-            return printer.sides(trees, [i for i in map(_index_of, at) if i is not None and not i.name])
+            return printer.sides(trees, [i for i in map(_index_of, at) if i is not None], vectors)
         parts = [blocks(shape[1:], (*at, i)) for i in positions(shape[0])]
         if len(parts) == 1:
             return parts[0]

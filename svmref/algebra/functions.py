@@ -37,6 +37,8 @@ def laws(node: Node) -> list[Sign]:
             return [Sign(node, "≥"), Sign(subtract(power(node, 2), z), "=")]
         case Node("function", "abs", _, (z,)):
             return [Sign(node, "≥"), Sign(subtract(power(node, 2), power(z, 2)), "=")]
+        case Node("function", "positive_part"):
+            return [Sign(node, "≥")]
         case Node("function", "exp"):
             return [Sign(node, ">")]
         case Node("function", "log", _, (z,)):

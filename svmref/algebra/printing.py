@@ -41,6 +41,7 @@ LETTERS = {"N": "ijkln", FEATURES: "jkln"}  # for the indices of each size
 SUBSCRIPTS = str.maketrans("ijklnprst0123456789", "ᵢⱼₖₗₙₚᵣₛₜ₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SYMBOL = re.compile(r"[A-Za-zΑ-ΡΤ-Ωα-ω][*′⁺⁻₀-₉]?")  # a name that needs no space or quotes beside another
+CALL = re.compile(r"[A-Za-z]+\(\w+\)|\(∂\w/∂\w\)")  # nor do f(x) and (∂L/∂w), as names of expressions
 ESCAPES = {c: "\\" + c for c in "{}$%&#_"} | {
     " ": r"\;",
     "\\": r"\backslash ",
@@ -96,12 +97,12 @@ class Printer:
             return "\n".join(line.strip().replace("  ", " ") for line in lines)
         return "\\begin{aligned}\n& " + " \\\\\n& ".join(lines) + "\n\\end{aligned}"
 
-    def sides(self, nodes: Sequence[Node], axes: Sequence[Index]) -> list[str]:
-        """Trees that share their free indices."""
+    def sides(self, nodes: Sequence[Node], axes: Sequence[Index], vectors: bool) -> list[str]:
+        """Trees that share their free indices. With `vectors`, the last of those may be left out."""
         chosen = {i: i.name for node in walk(*nodes) for i in node.indices if i.name}
         printer = Printer(self.latex, chosen, any(not SYMBOL.fullmatch(v.name) for v in variables(*nodes)))
         for i in axes:
-            if i == axes[-1] and all(_is_vector(node, i) or _is_zero(node) for node in nodes):
+            if vectors and i == axes[-1] and all(_is_vector(node, i) or _is_zero(node) for node in nodes):
                 printer = printer.hiding(i)
             else:
                 printer = printer.lettering(i)
@@ -119,9 +120,10 @@ class Printer:
         """A user's name stays one piece of text, whatever is in it."""
         if SYMBOL.fullmatch(name):
             return self.escaped(name)
+        is_word = name.isascii() and name.isidentifier()
         if self.latex:
-            return r"\mathrm{" + self.escaped(name) + "}"
-        return name if name.isascii() and name.isidentifier() else repr(name)
+            return r"\mathrm{" + self.escaped(name if is_word else f"'{name}'") + "}"
+        return name if is_word else repr(name)
 
     def escaped(self, text: str) -> str:
         return "".join(ESCAPES.get(c, c) for c in text).rstrip(" ") if self.latex else text
@@ -140,12 +142,14 @@ class Printer:
 
     def piece(self, node: Node) -> Piece:
         match node.kind:
-            case "entry":
-                return Piece(self.subscripted(self.name(node.head.name), node.indices))
-            case "named":
+            case "named" if CALL.fullmatch(node.head.name):
                 return Piece(self.subscripted(self.escaped(node.head.name), node.indices))
+            case "entry" | "named":
+                return Piece(self.subscripted(self.name(node.head.name), node.indices))
             case "delta":
                 return Piece(self.fill("delta", *(self.letters[i] for i in node.indices)))
+            case "function" if node.head == "abs" and any(n.head == "abs" for n in walk(*node.parts)):
+                return Piece(self.fill("abs", self.within(node.parts[0], Binding.ATOM)))  # not |a|b|c|
             case "function":
                 return Piece(self.fill(node.head, self.piece(node.parts[0]).text))
             case "power" if node.head >= 0:

@@ -34,7 +34,8 @@ class Fact(Printable):
         return trees([self.statement, *self.premises])
 
     def written(self, printer: Printer) -> str:
-        return self.statement.written(printer) + clause(printer, " given", self.premises)
+        cited = "".join(printer.words(" citing") + printer.name(source) for source in self.sources)
+        return self.statement.written(printer) + clause(printer, " given", self.premises) + cited
 
 
 def clause(printer: Printer, words: str, parts: Sequence[Printable]) -> str:
@@ -67,6 +68,7 @@ def check_names(nodes: Sequence[Node]) -> None:
     meanings: dict[str, object] = {}
     for node in walk(*nodes):
         things = [Variable(i.size, kind="size") for i in node.indices]
+        things += [Variable(f"[{i.name}]", (i.size,)) for i in node.indices if i.name]
         if node.kind in ("entry", "named"):
             things.append(node.head)
         for thing in things:
@@ -138,7 +140,7 @@ def cite(statement: Relation, source: str, *reasons: Relation | Fact) -> Fact:
 
 def square(value: Any, *reasons: Relation | Fact) -> Fact:
     """The square of each entry is not negative."""
-    return prove(value**2 >= 0, *reasons)
+    return prove(lift(value) ** 2 >= 0, *reasons)
 
 
 def example(*relations: Relation) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from svmref.algebra import nodes
-from svmref.algebra.expressions import Expression, Printable, Relation, describe
+from svmref.algebra.expressions import Expression, Printable, Relation, describe, lift
 from svmref.algebra.nodes import Index, Node, Variable
 from svmref.errors import BadInput, Unsupported
 
@@ -57,6 +57,11 @@ def labels(name: str, *shape: Expression) -> Expression:
     return _of_variable(Variable(name, tuple(map(_size_name, shape)), "label"))
 
 
+def ones(*shape: Expression) -> Expression:
+    """An array whose entries are all 1."""
+    return Expression(tuple(map(_size_name, shape)), lambda *_: nodes.number(1))
+
+
 def position(name: str, along: Expression) -> Index:
     """One particular place on an axis, to use as a subscript."""
     if name not in ("p", "r", "s", "t"):
@@ -64,8 +69,9 @@ def position(name: str, along: Expression) -> Index:
     return Index(_size_name(along), 0, name)
 
 
-def named(name: str, value: Expression) -> Expression:
+def named(name: str, meaning: Any) -> Expression:
     """The same value, printed as a name."""
+    value = lift(meaning)
     definition = Definition(_checked(name), value)
     if not all(isinstance(size, str) for size in value.shape):
         raise Unsupported(f"{describe(value)} is made of blocks, and cannot be given a name")

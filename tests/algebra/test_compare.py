@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from svmref import BadInput
-from svmref.algebra import C, N, X, compare, exp, positive_part, unknown, y
+from svmref.algebra import C, N, X, compare, d, exp, ones, position, positive_part, unknown, y
+from svmref.equations.notation import identity
 from tests.algebra.numbers import SYMBOLS, alpha, b, h, identical, mu, numbers, program, run, t, w, xi
 
 m, v = y * (X @ w + b), (alpha * y) @ X
@@ -24,6 +25,9 @@ WRITTEN = {"x": "X", "α": "alpha", "ξ": "xi"}
         (L, alpha.sum() - v @ v / 2, STATIONARY),
         (L, alpha.sum() - w @ w / 2, STATIONARY),
         ((y * y / N).sum(), 1, []),
+        ((ones(N) / N).sum(), 1, []),
+        ((X - X.sum(axis=0) / N).sum(axis=0), 0, []),
+        ((X * w).sum(axis=1), X @ w, []),
         (alpha.sum(), 1, [alpha - 1 / N]),
         (b, y - X @ w, [m - 1]),
         (alpha @ (xi + b), alpha @ xi + b, [alpha.sum() - 1]),
@@ -60,6 +64,13 @@ def test_a_forgotten_premise_is_the_leftover():
 def test_equal_names_the_conditions_that_it_needs():
     assert str(compare(b / b, 1)) == "equal provided b ≠ 0"
     assert str(compare(b / b, 1, given=[b > 0])) == "equal"
+    assert str(compare((w / w).sum(), d)) == "equal provided wⱼ ≠ 0", "w = (1, 0) is not 0 either"
+
+
+def test_a_premise_about_rows_is_not_applied_to_features():
+    large = b * (d - 1) * (d - 2) * (d - 3) * (d - 4)  # the step is false for N = 1, d = 5 and b = 1
+    result = compare(identity(y, "d") * large, large, given=[identity(y, "N") * b == b])
+    assert result.verdict == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -98,6 +109,7 @@ def test_a_huge_product_ends_without_a_false_verdict():
         ((b, 0, alpha @ y), "given is a list"),
         ((b, 0, [None]), "NoneType"),
         ((b, unknown("b", N)), "two different things"),
+        ((alpha[position("r", N)], w[position("r", d)]), "two different things"),
     ],
     ids=str,
 )

@@ -14,7 +14,8 @@ from tests.algebra.numbers import alpha, b, evaluated, h, identical, mu, w, xi
 
 nu, rho, epsilon, delta, t = unknown("ν"), unknown("ρ"), unknown("ε"), unknown("δ"), unknown("t", N)
 xi2, alpha2, mu2 = unknown("ξ*", N), unknown("α*", N), unknown("μ*", N)
-f, S = X @ w + b, C.sum()
+up, down, beta, gamma = (unknown(name, d) for name in ("w⁺", "w⁻", "β", "γ"))
+f, S, NORMS = X @ w + b, C.sum(), (X * X).sum(axis=1)
 v, u, o = (alpha * y) @ X, (alpha - alpha2) @ X, alpha @ X
 SLACKS = [(alpha, y * f - 1 + xi), (mu, xi)]
 TUBE = [(alpha, f - t + epsilon + xi), (alpha2, t - f + epsilon + xi2), (mu, xi), (mu2, xi2)]
@@ -70,6 +71,21 @@ MODELS = {  # the arguments of dualize, then the textbook's dual objective and c
         -(o @ o) / 2,
         "αᵢ ≥ 0; αᵢ ≤ 1/(Nν); Σᵢ αᵢ = 1",
     ),
+    "the least ball, with ρ = R² − ‖w‖²": (
+        (rho + w @ w + C @ xi, [w, xi, rho], [(alpha, rho + xi - NORMS + 2 * (X @ w)), (mu, xi)], []),
+        alpha @ NORMS - o @ o,
+        "αᵢ ≥ 0; αᵢ ≤ Cᵢ; Σᵢ αᵢ = 1",
+    ),
+    "L1 penalty": (
+        (
+            (up + down).sum() + C @ xi,
+            [up, down, b, xi],
+            [(alpha, y * (X @ (up - down) + b) - 1 + xi), (mu, xi), (beta, up), (gamma, down)],
+            [],
+        ),
+        alpha.sum(),
+        "αᵢ ≥ 0; Σᵢ αᵢyᵢxᵢⱼ ≤ 1; 1 + Σᵢ αᵢyᵢxᵢⱼ ≥ 0; Σᵢ αᵢyᵢ = 0; αᵢ ≤ Cᵢ",
+    ),
     "slacks from 1 up": (
         (w @ w / 2 + C @ xi, [w, b, xi], [SLACKS[0], (mu, 2 * xi - 2)], []),
         alpha.sum() + 2 * mu.sum() - v @ v / 2,
@@ -90,6 +106,11 @@ def test_the_dual_is_the_textbooks(name):
     assert identical(dual.objective, objective)
     assert "; ".join(map(str, dual.constraints)) == constraints
     assert compare(dual.lagrangian, dual.objective, given=dual.stationarity).verdict == "equal"
+
+
+def test_a_scaled_intercept_leaves_no_fraction_in_a_fraction():
+    dual = dualize(w @ w / 2 + (b / nu) ** 2 / 2, [w, b], [(alpha, y * f - 1)])
+    assert str(dual.objective) == "Σᵢ αᵢ − ½‖Σᵢ αᵢyᵢxᵢ‖² − ½(Σᵢ αᵢyᵢ)²ν²"
 
 
 def optimum(objective, variables, constraints, data):

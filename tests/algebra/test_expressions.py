@@ -103,6 +103,11 @@ def test_true_identities_are_accepted(left, right):
     ("attempt", "error", "cause"),
     [
         (lambda: X @ alpha, BadInput, "cannot join"),
+        (lambda: alpha @ unknown("T", N, N, d), BadInput, "cannot join"),  # numpy sums another axis
+        (lambda: X.sum(axis=2), BadInput, "no axis 2"),
+        (lambda: X.sum(N), BadInput, "no axis N"),
+        (lambda: named("k", "3"), BadInput, "no fraction"),
+        (lambda: expanded(None), BadInput, "no fraction"),
         (lambda: w + alpha, BadInput, "do not match"),
         (lambda: X == w, BadInput, "cannot be compared"),
         (lambda: notation.block(y, [[X], [X.T]]), BadInput, "do not line up"),
@@ -117,7 +122,7 @@ def test_true_identities_are_accepted(left, right):
         (lambda: b**b, Unsupported, "exponent"),
         (lambda: b ** Fraction(1, 3), Unsupported, "exponent"),
         (lambda: max(0, b), BadInput, "positive_part"),
-        (lambda: 0 <= alpha <= C, BadInput, "no truth value"),
+        (lambda: 0 <= alpha <= C, BadInput, "no truth value.*two relations"),
         (lambda: sum(alpha), BadInput, "subscript"),
         (lambda: w[position("r", N)], BadInput, "subscript"),
         (lambda: unknown("u", 3), BadInput, "no size"),

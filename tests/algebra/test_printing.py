@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from svmref.algebra import C, N, X, d, exp, unknown, y
+from svmref.algebra import C, N, X, d, exp, named, unknown, y
 from svmref.algebra.functions import Sign
 from svmref.algebra.instances import Undefined, instances
 from svmref.algebra.printing import ESCAPES
@@ -75,6 +75,12 @@ def test_the_text_reads_back_as_the_expression(seed):
         (b * exp(-t), "b exp(−t)"),
         (b * t * unknown("bt"), "b t bt"),
         (unknown("b + t") * b, "'b + t' b"),
+        (named("1 − b", 1 - b) * t, "'1 − b't"),
+        (named("0", b) == b, "'0' = b"),
+        (named("f(w)", w @ w) * t, "f(w)t"),
+        (w != 0, "wⱼ ≠ 0"),
+        (abs(b) * t * abs(b + t), "|b|t|b + t|"),
+        (abs(b * abs(t) * (b + t)), "|(b|t|(b + t))|"),
     ],
     ids=str,
 )
@@ -87,6 +93,11 @@ def test_a_name_stays_text_in_latex(name):
     latex = unknown(name, N)._repr_latex_().removeprefix(r"$\displaystyle ").removesuffix("$")
     rest = re.sub(r"\\(backslash|wedge|sim|lt|gt|mathrm)\b|\\[{}$%&#_;]|_\{i\}$", "", latex)
     assert re.fullmatch(r"\{*[\w' ]*\}*", rest) and "_" not in rest and rest.count("{") == rest.count("}")
+
+
+def test_a_name_is_not_read_as_a_formula_in_latex():
+    assert (unknown("b+t") * b).latex() == r"{\mathrm{'b+t'}} b"
+    assert (2 * unknown("1")).latex() == r"2 {\mathrm{'1'}}"
 
 
 def test_every_line_of_the_derivations_is_balanced_latex():

@@ -57,6 +57,7 @@ FALSE = [  # a statement, and premises from which it does not follow
     (N >= 2, []),
     (s == 0, [alpha.sum() == 0]),
     (identity(y, "N")[r] == 1, []),
+    (identity(y, "d") * b == b, [identity(y, "N") * b == b]),  # N = 1 says nothing of d
     (positive_part(alpha).sum() == positive_part(alpha.sum()), []),
     (abs(b) == b, []),
     ((b * b) ** 0.5 == b, []),
@@ -118,6 +119,16 @@ def test_a_lying_search_proves_nothing(monkeypatch, weight):
     )
     for statement, premises in FALSE:
         assert not all(follows(goal, signs(premises)) for goal in statement.signs())
+
+
+def test_a_sum_of_hinges_is_not_negative():
+    assert prove(positive_part(1 - m).sum() >= 0).premises == ()
+
+
+def test_a_fact_that_rests_on_trust_says_so():
+    fact = prove(exp(b) > b, cite(exp(b) >= 1 + b, "a tangent $"))
+    assert str(fact) == "exp(b) > b  citing 'a tangent $'"
+    assert fact.latex().endswith(r"\text{  citing }\;\mathrm{'a\;tangent\;\$'}")
 
 
 def test_a_fact_carries_its_premises_and_sources_along():

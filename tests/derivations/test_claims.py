@@ -16,7 +16,7 @@ from derivations.claims import ARGUED, CITED, PROVED, hence, label, show, source
 from derivations.conditions import BALANCED, DUAL, PRIMAL
 from derivations.notes import D, P, alpha, b, m, v, w, xi
 from svmref import plain
-from svmref.algebra import C, Fact, Unproved, cite, prove, square
+from svmref.algebra import C, Fact, Unproved, cite, definitions, prove, square
 from svmref.algebra.prover import check_names
 from svmref.equations import dual, geometry, kkt, lagrangian, losses, primal
 from tests.derivations.runs import CLAIMS, lines_of
@@ -44,6 +44,16 @@ def test_claim(name):
         assert (line.mark == "✓") == (isinstance(line.content, Fact) and not line.content.sources)
         if not isinstance(line.content, str):
             check_names(line.content.trees())
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_no_line_is_its_own_premise_and_no_name_has_two_meanings(name):
+    contents = [line.content for line in lines_of(CLAIMS[name]) if not isinstance(line.content, str)]
+    for fact in (content for content in contents if isinstance(content, Fact)):
+        left, _, right = str(fact.statement).partition(" = ")
+        assert left != right and str(fact.statement) not in map(str, fact.premises)
+    names = [str(meaning.left) for meaning in definitions(*contents)]
+    assert len(names) == len(set(names))
 
 
 def test_the_main_line_leaves_no_step_to_the_reader():
