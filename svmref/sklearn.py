@@ -16,7 +16,8 @@ from svmref.form.kernels import Kernel, Precomputed, named_kernel
 from svmref.inputs import as_vector
 from svmref.models.multiclass import one_vs_one
 from svmref.models.solution import Solution
-from svmref.solver import solve
+from svmref.solver import solve_within
+from svmref.solver.cost import QUICK
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -43,7 +44,8 @@ def _laid_out(name: str) -> Any:
 
 
 class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """SVC's parameters, attributes and signs. `exact` is passed to `svmref.solve`.
+    """SVC's parameters, attributes and signs. `exact` is as in `svmref.solve`, but that
+    None takes the quicker proof, as the attributes are floats either way.
 
     `solutions_[i, j]` is the Solution for classes_[i] (negative) against classes_[j] (positive), on the rows
     `rows_[i, j]`. The parameters that only steer LIBSVM's search, such as tol and max_iter, have no effect.
@@ -107,7 +109,7 @@ class ReferenceSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise BadInput("the weight of every row is zero, so there is no class to fit")
         pairs = one_vs_one(X, codes, self.C, weights, kernel=self._read_kernel(X))
         self.solutions_: dict[tuple[int, ...], Solution] = {
-            tuple(problem.classes.tolist()): solve(problem, self.exact) for _, problem in pairs
+            tuple(problem.classes.tolist()): solve_within(problem, self.exact, QUICK) for _, problem in pairs
         }
         self.rows_ = {key: rows for key, (rows, _) in zip(self.solutions_, pairs, strict=True)}
         self.classes_, self.class_weight_ = classes, class_weight

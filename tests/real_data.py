@@ -15,6 +15,7 @@ FOLDER = Path(os.environ.get("SVMREF_DATA", Path(__file__).parents[2] / "shared"
 TABLES = {
     "wdbc.data": (",", 1, [0]),
     "banknote_authentication.csv": (",", 4, []),
+    "spambase.data": (",", 57, []),
     "magic04.data": (",", 10, []),
     "Skin_NonSkin.txt": ("\t", 3, []),
 }

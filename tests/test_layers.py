@@ -28,7 +28,7 @@ LAYERS = [
     "proof",
     "exact",
     "search",
-    "solver.exactly solver.precisely solver.within_bounds",
+    "solver.cost solver.exactly solver.precisely solver.within_bounds",
     "models",
     "solver",
     "formats",

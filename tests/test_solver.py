@@ -177,7 +177,7 @@ def test_a_broken_search_costs_only_time(monkeypatch, junk, model):
     rng, X, y = noisy(2, 12, 3)
     problem = svmref.Problem(X, y, **model)
 
-    def broken(model):
+    def broken(model, hint=None):
         alpha = rng.uniform(-1, 2, len(model.caps)) if junk == "random" else junk
         return Estimate(rng.normal(size=len(model.ridge)), alpha * model.caps, True)
 
@@ -211,7 +211,7 @@ def test_an_exact_solve_beyond_the_limit_is_refused_and_bounds_are_not():
     N = 3300
     problem = svmref.Problem(sparse.eye_array(N), np.arange(N) % 2, C=1 / 2, loss="squared_hinge")
     with pytest.raises(svmref.TooLarge, match="exact=False"):
-        svmref.solve(problem)
+        svmref.solve(problem, exact=True)
     lower, upper = svmref.solve(problem, exact=False).bounds
     assert lower <= N / 4 <= upper <= lower * (1 + 1e-9)  # each row pays ½w² + ½(1 − w)² at w = ½
 

@@ -43,7 +43,7 @@ def vector(recipe: Recipe, tier: str) -> dict[str, Any]:
 def optimum(problem: Problem) -> Solution:
     """The same on every machine: found with no floats, or else to far more digits than are kept."""
     if problem.rational:
-        return solve(problem, start="zero")
+        return solve(problem, exact=True, start="zero")
     for enclosure in islice(enclosures(problem.form), 4):  # with L1 the distance is never known
         if enclosure.distance < 1e-14:
             break

@@ -51,7 +51,7 @@ class Ball:
     @staticmethod
     def rounded(mid: Any, rad: Any) -> "Ball":
         """For a `mid` that has been rounded once, from a value within `rad` of the truth."""
-        return Ball(mid, (rad + U * abs(mid)) * SAFE + TINY)
+        return Ball(mid, abs(mid) * (U * SAFE) + (rad * SAFE + TINY))
 
     @staticmethod
     def between(lo: Any, hi: Any) -> "Ball":
@@ -115,7 +115,9 @@ class Ball:
         return Ball.rounded(quotient, (self.rad + (abs(quotient) + TINY) * other.rad + TINY) / least)
 
     def __pow__(self, exponent: int) -> "Ball":
-        return math.prod([self] * exponent, start=Ball(np.ones_like(self.mid), 0.0))
+        if exponent == 0:
+            return Ball(np.ones_like(self.mid), 0.0)
+        return math.prod([self] * (exponent - 1), start=self)
 
     def __neg__(self) -> "Ball":
         return Ball(-self.mid, self.rad)
@@ -129,37 +131,43 @@ class Ball:
         return Ball.between(lo * (1 - 4 * U), hi * (1 + 4 * U))
 
     def sum(self) -> "Ball":
-        """In pairs, so that the error grows with the logarithm of the length."""
-        ball = self[...]
-        while len(ball.mid) > 64:
-            if len(ball.mid) % 2:
-                ball = Ball(np.append(ball.mid, 0), np.append(ball.rad, 0))
-            ball = ball[::2] + ball[1::2]
-        return Ball.rounded(ball.mid.sum(), ball.rad.sum() + len(ball.mid) * U * abs(ball.mid).sum())
+        return _sums(self.mid, abs(self.mid).sum()).widened(self[...].rad.sum())
 
     def __matmul__(self, other: Any) -> "Ball":
         """Of a vector or a matrix with a vector."""
-        v = Ball.of(other)
-        if self.mid.ndim == 1:
-            return (self * v).sum()
-        return _product(self.mid, v, 0).widened(self[...].rad @ (abs(v.mid) + v.rad))
+        v = Ball.of(other)[...]
+        sizes = abs(self.mid)
+        spread = U * abs(v.mid) + v.rad + TINY  # each product is rounded once
+        rad = sizes @ spread + self[...].rad @ (abs(v.mid) + v.rad)
+        return _sums(self.mid * v.mid, sizes @ abs(v.mid)).widened(rad)
 
     def __rmatmul__(self, other: Matrix | Rationals | Array) -> "Ball":
         if not isinstance(other, Matrix):
             return Ball.of(other).__matmul__(self)
-        # An entry of `floats` may be rounded once, and may have underflowed.
-        return _product(other.floats, self[...], 1).widened((TINY * (abs(self.mid) + self.rad)).sum())
+        M, v = other.floats, self[...]  # an entry of M may be rounded once, and may have underflowed
+        rows, columns = M.shape
+        size = abs(v.mid) + v.rad
+        spread = (columns + 1) * U * size + v.rad + TINY
+        if not isinstance(M, np.ndarray) or M.size <= BLOCK:
+            rad = abs(M) @ spread
+        else:
+            step = max(BLOCK // columns, 1)
+            rad = np.concatenate([abs(M[i : i + step]) @ spread for i in range(0, rows, step)])
+        return Ball.rounded(M @ v.mid, rad + (TINY * size).sum())
 
 
-def _product(M: Any, v: Ball, roundings: int) -> Ball:
-    """Mv for a matrix of doubles, each of which has already been rounded that many times."""
-    rows, columns = M.shape
-    spread = (columns + roundings) * U * (abs(v.mid) + v.rad) + v.rad + TINY
-    if not isinstance(M, np.ndarray) or M.size <= BLOCK:
-        return Ball.rounded(M @ v.mid, abs(M) @ spread)
-    step = max(BLOCK // columns, 1)
-    rad = np.concatenate([abs(M[i : i + step]) @ spread for i in range(0, rows, step)])
-    return Ball.rounded(M @ v.mid, rad)
+def _sums(terms: Array, size: Array) -> Ball:
+    """Sums along the last axis, with little more than one rounding. `size` is Σ|terms|, to within rounding.
+
+    Adding σ and taking it away splits a term exactly into a head, which is a multiple of ½ulp(σ), and a tail
+    of at most 2Uσ. The heads' sizes come to under σ/2, so they add with no error, in any order (Rump, Ogita
+    and Oishi's ExtractVector). The n tails add to within nU·n·2Uσ.
+    """
+    n, sigma = terms.shape[-1], 4 * size + TINY
+    heads = terms + sigma[..., None]
+    heads -= sigma[..., None]
+    ones = np.ones(n)  # a product with these is the quickest sum
+    return Ball.rounded(heads @ ones + (terms - heads) @ ones, 2 * (n * U) ** 2 * sigma)
 
 
 @positive_part.register

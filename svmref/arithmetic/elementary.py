@@ -10,42 +10,52 @@ from svmref.equations.notation import exp, positive_part, softplus, xlogx
 
 LN2_HEAD = 2977044471 / 2**32  # so short that its product with a whole number below 2²⁰ is exact
 LN2_TAIL = 1.9082149292705877e-10  # ln 2 − LN2_HEAD, to the nearest double
-TAYLOR = [1 / math.factorial(k) for k in range(14)]
+ROOT = 18496758270674070881  # 2^(1/256) to 64 binary places
+POWERS = np.array([ROOT**j / (1 << 64 * j) for j in range(256)])  # 2^(j/256), each within 1.1U
 
 
 def exp_of_doubles(x: Array) -> Array:
-    """eˣ within 8U of itself, plus TINY. It is infinite beyond x = 709.
+    """eˣ within 2.5U of itself, plus TINY. It may be infinite beyond x = 709.
 
-    x = k·ln 2 + r with |r| < 0.35, and r is found to within U. Horner's rule, with rounded coefficients, is
-    off by at most Σ (2j + 2)U|r|ʲ/j! < 3.9U, and the series' tail is below 0.1U. As eʳ > 0.7, that is 6.8U.
+    x = k·ln 2/256 + r with |r| < 0.00136. The table is off by 1.1U, the last sum by U, and the series' tail
+    is below 0.36U. The other roundings are of values as small as r, and come to less than 0.02U.
     """
-    clipped = np.clip(x, -700, 710)  # e⁻⁷⁰⁰ < TINY
-    k = np.rint(clipped * (1 / math.log(2)))
-    r = (clipped - k * LN2_HEAD) - k * LN2_TAIL
-    total = r * TAYLOR[-1]
-    for coefficient in TAYLOR[-2:0:-1]:
+    r = np.clip(x, -700, 710)  # e⁻⁷⁰⁰ < TINY
+    k = np.rint(r * (256 / math.log(2)))
+    r -= k * (LN2_HEAD / 256)
+    r -= k * (LN2_TAIL / 256)
+    total = r * (1 / 24)
+    for coefficient in 1 / 6, 1 / 2, 1:
         total += coefficient
         total *= r
-    return np.ldexp(total + 1, k.astype(np.int32))
+    steps = k.astype(np.int32)
+    power = POWERS.take(steps & 255)
+    return np.ldexp(power * total + power, steps >> 8)
 
 
 @exp.register
 def _exp(z: Ball) -> Ball:
     mid = exp_of_doubles(z.mid)
-    rad = mid * ((z.rad * (1 + z.rad) + 8 * U) * SAFE) + 4 * TINY  # eʳ − 1 ≤ r + r² for r ≤ 1
+    rad = mid * ((z.rad * (1 + z.rad) + 2.5 * U) * SAFE) + 4 * TINY  # eʳ − 1 ≤ r + r² for r ≤ 1
     if not np.max(z.rad, initial=0) <= 1:
         rad = np.where(z.rad <= 1, rad, exp_of_doubles(z.hi) * SAFE + 4 * TINY)
     return Ball(mid, rad)
 
 
 def log1p(t: Ball) -> Ball:
-    """ln(1 + t) = 2 Σ s²ʲ⁺¹/(2j + 1), with s = t/(2 + t). It is tight for −½ ≤ t ≤ 1."""
-    s = t / (2 + t)
-    square = s * s
-    total = Ball(0.5, np.where(square.hi <= 0.5, 0.5, np.inf))  # the tail, over its first power of s
+    """ln(1 + t) = 2 Σ s²ʲ⁺¹/(2j + 1), with s = t/(2 + t). It gives no bound unless −½ ≤ t.mid ≤ 1.
+
+    There s² ≤ 1/9, and the tail is below 0.01U. Term j is rounded 2j + 2 times by Horner's rule, and 5j times
+    through s², which comes to 2.4U of the sum. The factor s and its product add 3U.
+    """
+    s = t.mid / (2 + t.mid)
+    square, total = s * s, 0.0
     for j in range(17, -1, -1):
-        total = total * square + Ball.of(1) / (2 * j + 1)
-    return 2 * s * total
+        total = total * square + 1 / (2 * j + 1)
+    mid = 2 * s * total
+    least = np.maximum((1 + t).lo, 0)  # the slope within the ball is at most 1 over this
+    rad = (t.rad / least + 6 * U * abs(mid)) * SAFE + TINY
+    return Ball(mid, np.where((t.mid >= -0.5) & (t.mid <= 1), rad, np.inf))
 
 
 @softplus.register

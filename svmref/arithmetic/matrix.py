@@ -18,6 +18,7 @@ from svmref.arithmetic.rationals import Array, Rationals
 
 SMALL = 2500  # up to this many products of short numbers, plain integers are quicker than digits
 MAX_TERMS = 2**21  # a sum of fewer products of two 16-bit digits stays within 2⁵³
+MAX_WORDS = 2**16  # of 400 bits, in the long numbers that are cut into digits at one time
 
 
 class Matrix:
@@ -102,7 +103,9 @@ class Matrix:
             return self.columns(used) @ vector[used]
         if (filled := self._used_columns()) is not None:
             return self.columns(filled) @ vector[filled]
-        if columns >= MAX_TERMS:
+        if (rows - 1) * (words - 1) > MAX_WORDS:
+            return Rationals.join([self[: rows // 2] @ vector, self[rows // 2 :] @ vector])
+        if columns >= MAX_TERMS or (columns - 1) * (words - 1) > MAX_WORDS:
             halves = np.array_split(np.arange(columns), 2)
             return _total([self.columns(half) @ vector[half] for half in halves])
         digits = _to_digits(vector.num)
@@ -118,6 +121,8 @@ class Matrix:
         if self.shape[0] * self.shape[1] * other.shape[1] <= 2 * SMALL:
             left = self.rationals() if weights is None else self.rationals() * weights
             return Rationals.of(left @ other.rationals())
+        if weights is not None and weights.min() == weights.max():  # then the product needs fewer digits
+            return Rationals.of((self @ other) * weights[0])
         bits = 53 - self.shape[1].bit_length()  # that one term of a sum may take
         width = bits // 2 if weights is None else bits // 3
         limbs = [(Fraction(1), None)] if weights is None else list(_limbs(weights, width))

@@ -44,9 +44,11 @@ class Precise:
 
     @staticmethod
     def of(value: Any) -> "Precise":
-        """Around exact values: doubles, integers, a Fraction, Rationals or a Matrix."""
+        """Around a Ball, or exact values: doubles, integers, a Fraction, Rationals or a Matrix."""
         if isinstance(value, Precise):
             return value
+        if isinstance(value, Ball):
+            return Precise(np.frompyfunc(arb, 2, 1)(value.mid, value.rad))
         if isinstance(value, Fraction | int | float):
             return Precise(arb(Fraction(value).numerator) / Fraction(value).denominator)
         exact = value.rationals() if isinstance(value, Matrix) else Rationals.of(value)

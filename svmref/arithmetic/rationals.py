@@ -184,12 +184,14 @@ class Rationals:
 
     def floats(self) -> Array:
         """The nearest doubles, or infinities beyond the largest."""
-        floats, nonzero = np.zeros(self.shape), self.nonzero()
         try:
+            if self.den.bit_count() == 1 and self.den < 2**1000:  # doubles divide by it exactly
+                return self.num.astype(float) / float(self.den)
+            floats, nonzero = np.zeros(self.shape), self.nonzero()
             floats[nonzero] = self.num[nonzero] / self.den
+            return floats
         except OverflowError:
-            floats[nonzero] = [to_float(Fraction(num, self.den)) for num in self.num[nonzero]]
-        return floats
+            return self.each(to_float).astype(float)
 
     def signed_floats(self) -> Array:
         """The same, but that a value too small for doubles keeps its sign."""

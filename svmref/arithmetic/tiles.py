@@ -19,54 +19,69 @@ def lengths(X: Matrix) -> Array:
     return np.sqrt(squares + TINY) * (1 + (d + 8) * U) * SAFE
 
 
-class Tiles:
-    """Rows i of X against rows j of Z. Where an entry is not a double, it has been rounded once."""
+class SplitRows:
+    """Each row x, in doubles, as head + tail exactly. The head is x cut towards 0, to multiples of `step`."""
 
-    @np.errstate(over="ignore")
+    def __init__(self, X: Matrix, step: float) -> None:
+        self.whole = x = dense(X.floats) if X.shape[1] <= MAX_DENSE_COLUMNS else X.floats
+        self.head = (np.trunc(x / step) if isinstance(x, np.ndarray) else (x / step).trunc()) * step
+        self.tail = x - self.head
+        self.tail_length = lengths(Matrix.of_doubles(self.tail))
+        self.head_square = (self.head * self.head).sum(1)
+        self.rest_square = ((self.head + x) * self.tail).sum(1)  # the rest of ‖x‖²
+
+
+class Tiles:
+    """Rows i of X against rows j of Z. Where an entry is not a double, it has been rounded once.
+
+    No row is longer than 2²⁵ steps, unless its length overflows, which makes its radii infinite. So by
+    Cauchy-Schwarz each partial sum in the heads' inner products and squared distances is a whole number of
+    squared steps, at most 2⁵², and is exact. Only the rest is rounded, and `sizes` bounds Σ|its terms|.
+    """
+
+    @np.errstate(all="ignore")
     def __init__(self, X: Matrix, Z: Matrix) -> None:
         self.d = X.shape[1]
         self.rounded = not (X.is_doubles and Z.is_doubles)
         self.x_length, self.z_length = lengths(X), lengths(Z)
         self.longest = max(self.x_length.max(), self.z_length.max())
-        self.X, self.Z = X.floats, Z.floats
-        if self.d <= MAX_DENSE_COLUMNS:
-            self.X, self.Z = dense(self.X), dense(self.Z)
-        self.x_square, self.z_square = (self.X * self.X).sum(1), (self.Z * self.Z).sum(1)
+        step = np.spacing(min(self.longest, 2.0**513)) * 2**28  # a power of two, at least 2⁻⁵²⁴
+        self.X, self.Z = SplitRows(X, step), SplitRows(Z, step)
+        self.has_tails = abs(self.X.tail).sum() + abs(self.Z.tail).sum() != 0  # small integers have none
 
     def number(self, value: Fraction) -> Any:
         """A parameter, in a form that combines with the tiles."""
         return value
 
     def inner_products(self, i: Any, j: Any) -> Any:
-        # By Cauchy-Schwarz, the sizes of a sum's terms come to at most ‖x‖‖z‖.
-        rad = np.outer(self.x_length[i] * ((self.d + 3) * U * SAFE), self.z_length[j])
-        return Ball(self._inner_products(i, j), rad + TINY)
+        heads, rest = self._inner_products(i, j)
+        x, z = self.x_length[i], self.z_length[j]
+        sizes = np.c_[x, self.X.tail_length[i]] @ np.c_[self.Z.tail_length[j], z].T
+        moved = np.outer(2 * U * x, z) if self.rounded else 0  # x·z, by the rounding of the entries
+        return Ball.rounded(heads + rest, (self.d + 1) * U * sizes + moved)
 
     def squared_distances(self, i: Any, j: Any, scale: float) -> Any:
-        """‖x − z‖², with an error that is small beside `scale`."""
-        mid = self._squared_distances(i, j, scale)
-        longest = self.x_length[i].max() + self.z_length[j].max()
-        if not self._cancels(scale):  # the three sums' terms come to at most (‖x‖ + ‖z‖)²
-            return Ball(mid, (self.d + 6) * U * SAFE * longest**2 + TINY)
-        rad = mid * ((self.d + 2) * U * SAFE) + TINY  # Σ (xₖ − zₖ)², term by term
-        if self.rounded:  # which has moved x − z by at most U·longest
-            rad += (2 * np.sqrt(mid + rad) + U * longest) * U * longest * SAFE
-        return Ball(mid, rad)
-
-    def _inner_products(self, i: Any, j: Any) -> Array:
-        return dense(self.X[i] @ self.Z[j].T)
-
-    def _squared_distances(self, i: Any, j: Any, scale: float) -> Array:
-        if self._cancels(scale):
+        """‖x − z‖², with an error that is small beside `scale`, unless the rows are sparse and very long."""
+        X, Z = self.X, self.Z
+        both_dense = isinstance(X.whole, np.ndarray) and isinstance(Z.whole, np.ndarray)
+        if self.longest**2 < 2**18 * scale or not both_dense:  # ‖x‖² − 2x·z + ‖z‖²
+            heads, rest = self._inner_products(i, j)
+            mid = -2 * heads + X.head_square[i, None] + Z.head_square[j]
+            mid += -2 * rest + X.rest_square[i, None] + Z.rest_square[j]
+            longest = self.x_length[i].max() + self.z_length[j].max()
+            sizes = 2 * longest * (X.tail_length[i].max() + Z.tail_length[j].max())
+        else:  # Σ (xₖ − zₖ)², which is slower but cannot cancel
             from scipy.spatial.distance import cdist  # slow to load
 
-            return cdist(self.X[i], self.Z[j], "sqeuclidean")
-        total = dense((self.X[i] * -2) @ self.Z[j].T)
-        total += self.x_square[i, None]
-        total += self.z_square[j]
-        return total
+            mid = sizes = cdist(X.whole[i], Z.whole[j], "sqeuclidean")
+        ball = Ball.rounded(mid, (self.d + 3) * U * sizes)
+        if not self.rounded:
+            return ball
+        moved = np.add.outer(U * self.x_length[i], U * self.z_length[j])  # x − z, by the entries' rounding
+        return ball.widened((2 * np.sqrt(abs(mid) + ball.rad) + moved) * moved)
 
-    def _cancels(self, scale: float) -> bool:
-        """Whether the quick formula ‖x‖² − 2x·z + ‖z‖² loses digits. Sparse rows must use it anyway."""
-        both_dense = isinstance(self.X, np.ndarray) and isinstance(self.Z, np.ndarray)
-        return both_dense and not self.longest**2 < 4 * scale
+    def _inner_products(self, i: Any, j: Any) -> tuple[Array, Array]:
+        """That of the heads, and the rest of x·z."""
+        X, Z = self.X, self.Z
+        rest = dense(X.head[i] @ Z.tail[j].T + X.tail[i] @ Z.whole[j].T) if self.has_tails else 0
+        return dense(X.head[i] @ Z.head[j].T), rest

@@ -44,6 +44,13 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
 
 
+def add_proof_options(parser: ArgumentParser) -> None:
+    """`exact` is as in `svmref.solve`."""
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--exact", action="store_const", const=True, help="insist on exact fractions, even if they take long")
+    add("--bounds", action="store_const", const=False, dest="exact", help="give proven bounds, not fractions")
+
+
 def add_model_options(parser: ArgumentParser, default_C: str | None = "1") -> None:
     """For `model`. With no default, -C is required."""
     add = parser.add_argument_group("the model").add_argument

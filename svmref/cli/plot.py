@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--solver", metavar="MODEL", help="draw this model file or JSON result over the optimum"
     )
-    parser.add_argument("--bounds", action="store_true", help="do without exact fractions, as solve does")
+    options.add_proof_options(parser)
     options.add_model_options(parser)
     options.add_data_options(parser)
     parser.set_defaults(C=None)
@@ -94,7 +94,7 @@ def _draw(ax: "Axes", args: Namespace) -> None:
         if args.figure == "boundary" and not planar:
             raise BadInput("a boundary can be drawn only over two features; --figure rows takes any number")
         draw = figures.boundary if planar and args.figure != "rows" else figures.decision_values
-        draw(ax, data, svmref.solve(problem, False if args.bounds else None), other)
+        draw(ax, data, svmref.solve(problem, args.exact), other)
     ax.set_title(textwrap.fill(re.sub("(?<!,) ", "\N{NO-BREAK SPACE}", title), 70))  # at commas
 
 
@@ -104,7 +104,7 @@ def _path(problem: Problem) -> list[ExactSolution]:
     solutions = []
     for factor in [Fraction(10) ** e * m for e in range(-3, 3) for m in (1, 2, 5)] + [Fraction(1000)]:
         logging.getLogger("svmref").info("solving at C = %g", problem.C * factor)
-        solution = svmref.solve(problem.replace(C=problem.C * factor))
+        solution = svmref.solve(problem.replace(C=problem.C * factor), exact=True)
         assert isinstance(solution, ExactSolution)
         solutions.append(solution)
     return solutions

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help=options.DATA_HELP)
     parser.add_argument("--json", action="store_true", help="print the answer as JSON, for programs")
     parser.add_argument("--certificate", metavar="FILE", help="write the proof here, for svmref verify")
-    parser.add_argument("--bounds", action="store_true", help="give proven bounds instead of exact fractions")
+    options.add_proof_options(parser)
     parser.add_argument(
         "--predict", metavar="TEST", help="also predict the rows of this file, read like DATA"
     )
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         if args.predict is not None:
             test = predictions.with_same_sides(read_data(args.predict, like=as_read), as_read, data)
         pairs = options.pairs(data, **options.model(args, data))
-        outcomes = [(pair, _attempt(pair, False if args.bounds else None)) for pair in pairs]
+        outcomes = [(pair, _attempt(pair, args.exact)) for pair in pairs]
         solutions = [(pair.rows, outcome) for pair, outcome in outcomes if isinstance(outcome, Solution)]
         solved = len(solutions) == len(pairs)
         found = predictions.predict(data, test, solutions) if test and solved else None
@@ -79,6 +79,10 @@ def _is_multiclass(data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> bool:
     return len(outcomes[0][0].rows) < len(data.labels)
 
 
+def _could_be_exact(solution: Solution) -> bool:
+    return not solution.exact and solution.problem.rational and not solution.problem.repair
+
+
 def _as_text(args: Namespace, data: Dataset, outcomes: list[tuple[Pair, Outcome]]) -> reports.Lines:
     lines = reports.describe_data(args.data, data, args.decimal)
     lines += [("model", reports.describe_model(outcomes[0][0].problem))]
@@ -95,6 +99,9 @@ def _as_text(args: Namespace, data: Dataset, outcomes: list[tuple[Pair, Outcome]
             lines += reports.describe_refutation(data, rows.tolist(), outcome)
         else:
             lines += reports.describe_solution(data, outcome)
+    solutions = [outcome for _, outcome in outcomes if isinstance(outcome, Solution)]
+    if args.exact is None and any(_could_be_exact(solution) for solution in solutions):
+        lines += [("fractions", "they would take long, or much memory; --exact asks for them all the same")]
     if args.certificate:
         lines += [("proof", f"written to {args.certificate}")]
     return lines

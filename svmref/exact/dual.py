@@ -5,6 +5,7 @@ the squared hinge. So the terms in the basis are those that are held on their bo
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -19,6 +20,9 @@ from svmref.exact.active_set import Face
 from svmref.exact.start import fixing_terms
 from svmref.form import Form
 
+# Is told each basis, and how many held variables are not 0. It may refuse, by raising.
+BeforeFace = Callable[[Array, int], None]
+
 
 @dataclass
 class Candidate(Face):
@@ -31,6 +35,11 @@ class Candidate(Face):
     @property
     def alpha(self) -> Rationals:
         return Rationals.of(self.point()[: len(self.dual.form)])
+
+    @property
+    def alpha_to_check(self) -> Rationals | None:
+        """None where the check is quicker to take α = 2Cξ from the point."""
+        return self.alpha
 
     @cached_property
     def residuals(self) -> Array:
@@ -52,15 +61,20 @@ class Candidate(Face):
 class Dual(ABC):
     """Without `use_floats`, no pivot depends on how a machine rounds, so all machines agree."""
 
-    def __init__(self, form: Form, use_floats: bool) -> None:
-        self.form, self.use_floats = form, use_floats
+    def __init__(self, form: Form, use_floats: bool, before_face: BeforeFace) -> None:
+        self.form, self.use_floats, self.before_face = form, use_floats, before_face
         self.caps = form.C
         self.uncapped = np.full(len(form), not form.loss.capped)
         self._last: tuple[Rationals, Rationals] | None = None
 
-    @abstractmethod
     def face(self, rest: Rationals, basis: Array) -> Candidate:
         """Solve for the basis. Raises Singular if that has no unique answer."""
+        self.before_face(basis, len(rest.support()))
+        return self.solve_face(rest, basis)
+
+    @abstractmethod
+    def solve_face(self, rest: Rationals, basis: Array) -> Candidate:
+        """The penalty's own linear system."""
 
     def least_basis(self) -> Array:
         """A basis that is never singular."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from svmref.arithmetic.linear_systems import Singular, solve
 from svmref.arithmetic.rationals import Array, Rationals
-from svmref.exact.dual import Candidate, Dual, least_squares
+from svmref.exact.dual import BeforeFace, Candidate, Dual, least_squares
 from svmref.form import Form
 
 
@@ -34,8 +34,8 @@ class L1Candidate(Candidate):
 class L1Dual(Dual):
     """θ is (w, u). With A = (sX, F), the residuals are Aθ − t, and Aᵀα − (0, p) is called the gradient."""
 
-    def __init__(self, form: Form, use_floats: bool) -> None:
-        super().__init__(form, use_floats)
+    def __init__(self, form: Form, use_floats: bool, before_face: BeforeFace) -> None:
+        super().__init__(form, use_floats, before_face)
         self.d = form.features.X.shape[1]
         self.penalised = np.r_[: self.d, self.d + np.flatnonzero(form.penalised)]  # each σⱼ's place in θ
         count = len(self.penalised)
@@ -52,7 +52,7 @@ class L1Dual(Dual):
         overshoot = self.form.penalty.overshoot(v)
         return Rationals.join([alpha / overshoot, 1 + v / overshoot]), basis
 
-    def face(self, rest: Rationals, basis: Array) -> L1Candidate:
+    def solve_face(self, rest: Rationals, basis: Array) -> L1Candidate:
         form, n_terms, d = self.form, len(self.form), self.d
         is_term = basis < n_terms
         terms, zero_weights = basis[is_term], basis[~is_term] - n_terms

@@ -1,14 +1,34 @@
 """The dual with the L2 penalty, which is (9) for the notes' problem. Here w is v(α), by (6)."""
 
+from functools import cached_property
+
 import numpy as np
 
 from svmref.arithmetic.linear_systems import blocks, solve
 from svmref.arithmetic.rationals import Array, Rationals
-from svmref.exact.dual import Candidate, Dual, least_squares
+from svmref.equations import squared_hinge
+from svmref.exact.dual import Candidate, Dual
+
+
+class PrimalCandidate(Candidate):
+    """For the squared hinge: a face that was solved for w and u. Its long α are seldom needed."""
+
+    def __init__(self, rest: Rationals, basis: Array, dual: Dual, w: Rationals, u: Rationals) -> None:
+        self.rest, self.basis, self.dual, self.w, self.u = rest, basis, dual, w, u
+
+    @cached_property
+    def values(self) -> Rationals:  # type: ignore[override]
+        form = self.dual.form
+        z = form.exact_residuals(self.w, self.u, self.basis)
+        return Rationals.of(squared_hinge.multipliers(-z, form.C[self.basis]))
+
+    @property
+    def alpha_to_check(self) -> None:
+        return None
 
 
 class L2Dual(Dual):
-    def face(self, rest: Rationals, basis: Array) -> Candidate:
+    def solve_face(self, rest: Rationals, basis: Array) -> Candidate:
         """The unknowns are the basis's α, and u. There is an equation for each:
 
         zᵣ = 0 for each term of the basis, or with the squared hinge, zᵣ + αᵣ/(2Cᵣ) = 0;
@@ -25,10 +45,10 @@ class L2Dual(Dual):
         s, F, d = form.s[basis], form.F[basis], len(held_w)
 
         if form.loss.squared and form.features.kernel is None and n > d:  # w has fewer unknowns than α
-            X = form.features.X[form.rows[basis]]
             ridges, held = Rationals.join([np.ones(d), ridge]), Rationals.join([held_w, held_imbalance])
-            alpha, theta = least_squares(form, basis, X, F, ridges, held)
-            return Candidate(rest, basis, alpha, self, theta[:d], theta[d:])
+            moments = 2 * form.moments(basis)
+            theta = solve(moments[:-1, :-1] + Rationals.diag(ridges), moments[:-1, -1] + held)
+            return PrimalCandidate(rest, basis, self, theta[:d], theta[d:])
 
         Q = form.features.inner_products(form.rows[basis]) * np.outer(s, s)
         border = Rationals.of(F)

@@ -26,7 +26,7 @@ import numpy as np
 from svmref.arithmetic.balls import Ball
 from svmref.arithmetic.rationals import Array, Rationals
 from svmref.arithmetic.signs import with_exact_signs
-from svmref.equations import general
+from svmref.equations import general, squared_hinge
 from svmref.equations.lagrangian import slack_multipliers
 from svmref.equations.notation import Scalar, Vector
 from svmref.form.features import Features
@@ -97,6 +97,25 @@ class Form:
         """v = Σ αᵣsᵣΦ(x), for multipliers of these terms alone."""
         return self.features.expansion(self.rows[terms], self.s[terms], alpha)
 
+    def moments(self, terms: Array) -> Rationals:
+        """AᵀCA over these terms, for A = (sX, F, t). The search and the check ask in turn, so it is kept."""
+        key = terms.astype(np.int64).tobytes()
+        if (moments := self._last_moments.get(key)) is None:
+            X, s, C = self.features.X[self.rows[terms]], self.s[terms], self.C[terms]
+            Y = np.column_stack([self.F[terms], self.t[terms]])
+            gram = X.T.weighted_product(C, X)
+            across = Rationals.join([((C * (s * y)) @ X)[None] for y in Y.T])
+            top = Rationals.join([gram, across.T], axis=1)
+            bottom = Rationals.join([across, (C * Y.T) @ Y], axis=1)
+            moments = Rationals.join([top, bottom])
+            self._last_moments.clear()
+            self._last_moments[key] = moments
+        return moments
+
+    @cached_property
+    def _last_moments(self) -> dict[bytes, Rationals]:
+        return {}
+
     def penalty_value(self, w: Vector, u: Rationals, squared_norm: Scalar) -> Scalar:
         """Ω, of w and of the penalised uⱼ."""
         value = self.penalty.value(w, squared_norm)
@@ -145,6 +164,11 @@ class Multipliers:
         """The entries of v that go with the form's `scaled_weights`."""
         return Rationals.of(general.scaled_expansion(self.imbalance[self.form.penalised], self.form.B))
 
+    @cached_property
+    def target_sum(self) -> Fraction:
+        """t·α."""
+        return Fraction(self.alpha @ self.form.t)
+
     @property
     def within_bounds(self) -> bool:
         return bool(self.signs.min() >= 0 and self.mu_signs.min() >= 0)
@@ -160,3 +184,27 @@ class Multipliers:
         gain = form.loss.gain(alpha, form.C[self.support])
         conjugate = form.penalty.conjugate(squared_norm + extra @ extra)
         return general.dual_objective(form.t[self.support], alpha, gain, conjugate)
+
+
+class SlackMultipliers(Multipliers):
+    """The squared hinge's α = 2Cξ at a point, with no kernel. Its entries are long, and wait to be read.
+
+    On the support, α = −2Cz and z = A(w, u, −1) for A = (sX, F, t). So Aᵀα = (v, Fᵀα, t·α) needs only AᵀCA.
+    """
+
+    def __init__(self, form: Form, w: Rationals, u: Rationals) -> None:
+        assert form.loss.squared and form.features.kernel is None
+        self.form, self.w, self.u = form, w, u
+        self.signs = general.slack(form.residual_signs(w, u))
+        self.support = np.flatnonzero(self.signs)
+        self.mu_signs = np.ones(len(form), dtype=int)
+        sums = -2 * (form.moments(self.support) @ Rationals.join([w, u, [-1]]))
+        self.v = sums[: len(w)]
+        self.imbalance = sums[len(w) : -1] - form.p
+        self.target_sum = sums[-1]
+
+    @cached_property
+    def alpha(self) -> Rationals:  # type: ignore[override]
+        form, support = self.form, self.support
+        xi = -form.exact_residuals(self.w, self.u, support)
+        return Rationals.zeros(len(form)).put(support, squared_hinge.multipliers(xi, form.C[support]))

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -151,11 +152,17 @@ class ExactSolution(Solution):
     @with_standard_floats
     def floats(self) -> Floats:
         w = self.optimum.w.floats() if self.problem.kernel is None else None
-        exact_mu = self._exact_mu(self._alpha)
-        mu = None if exact_mu is None else exact_mu.floats()
-        xi = losses.hinge(self._margins).floats()
+        slacks = partial(
+            _nearest_slacks, self.problem.features.design, self.problem.y, self.optimum.w, self.b
+        )
+        xi = slacks(Rationals.of(np.ones(self.problem.n_rows, dtype=int)))
+        if self.problem.form.loss.squared:  # α = 2Cξ
+            alpha, mu = slacks(2 * self.problem.costs), None
+        else:
+            exact_mu = self._exact_mu(self._alpha)
+            alpha, mu = self._alpha.floats(), None if exact_mu is None else exact_mu.floats()
         lo, hi = map(to_float, self.b_interval)
-        return Floats(w, to_float(self.b), self._alpha.floats(), xi, mu, to_float(self.objective), (lo, hi))
+        return Floats(w, to_float(self.b), alpha, xi, mu, to_float(self.objective), (lo, hi))
 
     @with_standard_floats
     def decision_function(self, X: Any) -> Array:
@@ -198,3 +205,23 @@ class ExactSolution(Solution):
 def _decision_signs(X: Matrix, w: Rationals, b: Fraction) -> Array:
     ball = geometry.decision(X, Ball.of(w), b)
     return np.sign(with_exact_signs(ball, lambda rows: geometry.decision(X[rows], w, b)))
+
+
+@np.errstate(all="ignore")
+def _nearest_slacks(X: Matrix, y: Array, w: Rationals, b: Fraction, factors: Rationals) -> Array:
+    """The nearest double to each factor·ξ. Rounding is monotone, so two bounds that round alike settle it.
+
+    Cutting w and b to 160 binary places moves m by under 2⁻¹⁶⁰(‖x‖₁ + 1), which is below 2⁻⁹⁶ if ‖x‖₁ < 2⁶³.
+    """
+    xi = np.zeros(len(y))
+    rows = np.flatnonzero(geometry.margins(X, y, Ball.of(w), b).lo < 1)  # the others have no slack
+    X, y, factors = X[rows], y[rows], factors[rows]
+    cut = Rationals((Rationals.join([w, [b]]) * 2**160).floor(), 2**160)
+    margins = geometry.margins(X, y, cut[:-1], cut[-1])
+    least = (factors * losses.hinge(margins + Fraction(1, 2**96))).floats()
+    greatest = (factors * losses.hinge(margins - Fraction(1, 2**96))).floats()
+    settled = (least == greatest) & (abs(X.floats).sum(1) < 2**63)
+    xi[rows] = least
+    exact = losses.hinge(geometry.margins(X[~settled], y[~settled], w, b))
+    xi[rows[~settled]] = (factors[~settled] * exact).floats()
+    return xi

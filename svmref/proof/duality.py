@@ -4,6 +4,7 @@ The equations run here on balls, in doubles (Ball) or in higher precision (Preci
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.balls import Ball
+from svmref.arithmetic.precise import Precise
 from svmref.arithmetic.rationals import Rationals
 from svmref.equations import dual, general
 from svmref.equations.lagrangian import slack_multipliers
@@ -65,7 +67,7 @@ class DualityGap:
     """A w and a feasible α, with the costly sums that they need. With a kernel, w must be v(α)."""
 
     @np.errstate(all="ignore")
-    def __init__(self, form: Form, w: Rationals, alpha: Rationals, precise: bool = False) -> None:
+    def __init__(self, form: Form, w: Rationals, alpha: Rationals, precise: Sequence[Any] = ()) -> None:
         self.form, self.w = form, w
         multipliers = Multipliers(form, alpha)
         v = multipliers.v
@@ -77,12 +79,13 @@ class DualityGap:
             raise RuntimeError("a bug in svmref: bounds were asked of a point that is not feasible")
         self.multipliers = multipliers
 
-        self.scores: Any = precise_scores(form.features, w) if precise else scores(form.features, w)
+        self.scores: Any = scores(form.features, w)
+        for rows in precise:  # blocks of rows, whose scores are found again in higher precision
+            self.scores = Precise.of(self.scores)
+            self.scores.values[rows] = precise_scores(form.features, w, rows=rows).values
         self.lift = lift = type(self.scores).of  # puts exact values into the same arithmetic
         self.squared_norm = form.features.squared_norm(lift(w), self.scores)
-        v_squared = form.features.squared_norm(
-            lift(v), self.scores
-        )  # only a kernel uses scores, and has w = v
+        v_squared = form.features.squared_norm(lift(v), self.scores)  # scores serve a kernel, where w = v
         self.dual = lift(multipliers.dual_objective(v_squared, lift))
 
     def residuals(self, u: Rationals, stretch: Fraction = Fraction(1)) -> Any:

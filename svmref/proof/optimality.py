@@ -10,7 +10,7 @@ from typing import Any
 
 from svmref.arithmetic.rationals import Array, Rationals
 from svmref.equations import general, kkt, squared_hinge
-from svmref.form import Form, Multipliers
+from svmref.form import Form, Multipliers, SlackMultipliers
 
 
 class NotOptimal(Exception):
@@ -20,13 +20,19 @@ class NotOptimal(Exception):
 class Optimum:
     """A point that meets the KKT conditions. There is no other way to make one than to pass the check."""
 
-    def __init__(self, form: Form, w: Rationals, u: Rationals, alpha: Rationals) -> None:
-        self.form, self.w, self.u, self.alpha = form, w, u, alpha
-        self.multipliers = Multipliers(form, alpha)
+    def __init__(self, form: Form, w: Rationals, u: Rationals, alpha: Rationals | None) -> None:
+        """With the squared hinge and no kernel, None stands for α = 2Cξ."""
+        self.form, self.w, self.u = form, w, u
+        self.multipliers = SlackMultipliers(form, w, u) if alpha is None else Multipliers(form, alpha)
         _require(not form.loss.smooth, "a loss whose optimum is rational")
         _require(self.multipliers.within_bounds, "the bounds on α")
-        self._check_slackness()
+        if alpha is not None:  # α = 2Cξ meets (10) as it stands
+            self._check_slackness()
         self._check_stationarity()
+
+    @property
+    def alpha(self) -> Rationals:
+        return self.multipliers.alpha
 
     def _check_slackness(self) -> None:
         """(10), with the least slacks ξ that the constraints of (4) allow."""
@@ -41,7 +47,8 @@ class Optimum:
         elif form.loss.squared:  # there is no μ, and α = 2Cξ takes the place of (8)
             _require((multipliers.signs == xi_signs).all(), "α > 0 just where ξ > 0")
             support = multipliers.support
-            due = squared_hinge.multipliers(general.slack(self._support_residuals), form.C[support])
+            xi = -form.exact_residuals(self.w, self.u, support)  # z < 0 there
+            due = squared_hinge.multipliers(xi, form.C[support])
             _require(not (self.alpha[support] - due).any(), "α = 2Cξ")
         else:
             _require(not kkt.slack_slackness(multipliers.mu_signs, xi_signs).any(), "μξ = 0")
@@ -56,10 +63,6 @@ class Optimum:
             _require(stationary, "stationarity in the penalised u")
 
     @cached_property
-    def _support_residuals(self) -> Rationals:
-        return self.form.exact_residuals(self.w, self.u, self.multipliers.support)
-
-    @cached_property
     def squared_norm(self) -> Fraction:
         return Fraction(self.form.features.squared_norm(self.w))
 
@@ -69,10 +72,12 @@ class Optimum:
         form = self.form
         if not form.loss.squared:  # D needs no residuals. Where it needs ‖v‖², v is w
             return Fraction(self.multipliers.dual_objective(self.squared_norm))
-        z = Rationals.zeros(len(form)).put(
-            self.multipliers.support, self._support_residuals
-        )  # the rest cost 0
-        return Fraction(form.objective(self.w, self.u, self.squared_norm, z))
+        # P has Σ Cξ² and D has −Σ α²/(4C). As α = 2Cξ, these costly sums cancel in (P + D)/2.
+        extra = self.multipliers.scaled_expansion
+        conjugate = form.penalty.conjugate(self.squared_norm + extra @ extra)
+        dual = self.multipliers.target_sum - conjugate
+        primal = form.penalty_value(self.w, self.u, self.squared_norm) + form.p @ self.u
+        return Fraction(primal + dual) / 2
 
     def interval(self, j: int) -> tuple[Any, Any]:
         """S12: the least and the greatest uⱼ that are optimal with this w and the other u, or ±∞.

@@ -13,8 +13,7 @@ from svmref.arithmetic.tiles import Tiles, lengths
 from svmref.form.features import Features
 from svmref.form.kernels import ALL, ExactPairs, Kernel
 
-# A tile of the kernel matrix has few columns, so that its sums err little, and fits the processor's cache.
-TILE_ROWS, TILE_COLUMNS = 512, 64
+TILE_ROWS, TILE_COLUMNS = 256, 256  # so that a tile fits the processor's cache
 
 
 def scores(features: Features, w: Rationals, Z: Matrix | None = None) -> Ball:
@@ -28,13 +27,15 @@ def scores(features: Features, w: Rationals, Z: Matrix | None = None) -> Ball:
 
 def _by_tiles(kernel: Kernel, X: Matrix, w: Rationals, Z: Matrix) -> Ball:
     """The kernel matrix is never held whole."""
-    tiles, beta, support = Tiles(Z, X), Ball.of(w), w.support()
+    used = w.support() if w.any() else [0]  # never empty
+    tiles, beta = Tiles(Z, X[used]), Ball.of(w[used])
+    count = 1 + (len(used) - 1) // TILE_COLUMNS
     mid, rad = np.zeros(len(Z)), np.zeros(len(Z))
     for i in range(0, len(Z), TILE_ROWS):
         rows = slice(i, i + TILE_ROWS)
         total = Ball.of(mid[rows])
-        for j in range(0, len(support), TILE_COLUMNS):
-            columns = support[j : j + TILE_COLUMNS]
+        for j in range(count):
+            columns = slice(j, None, count)  # dealt in turn, so that a tile has both signs and a small sum
             total += kernel.values(tiles, rows, columns) @ beta[columns]
         mid[rows], rad[rows] = total.mid, total.rad
     return Ball(mid, rad)
@@ -47,16 +48,17 @@ class PrecisePairs(ExactPairs):
         return Precise.of(super().squared_distances(i, j))
 
 
-def precise_scores(features: Features, w: Rationals, Z: Matrix | None = None) -> Precise:
-    """The same at the precision in force, for when the terms of the sums cancel."""
-    if features.kernel is not None and not features.has_design:
+def precise_scores(features: Features, w: Rationals, Z: Matrix | None = None, rows: Any = ALL) -> Precise:
+    """The same for some of the rows, at the precision in force, for when the terms of the sums cancel."""
+    if features.kernel is not None and features.kernel.is_formula:
         used = np.union1d(w.support(), [0])  # never empty
         pairs = PrecisePairs(features.X if Z is None else Z, features.X)
-        return Precise.of(features.kernel.values(pairs, ALL, used) @ w[used])
+        return Precise.of(features.kernel.values(pairs, rows, used) @ w[used])
     matrix, vector = (features.design, w) if Z is None else features.for_rows(Z, w)
-    return Precise.of(matrix @ vector)
+    return Precise.of(matrix[rows] @ vector)
 
 
+@np.errstate(all="ignore")
 def feature_lengths(features: Features) -> Array:
     """At least each row's ‖Φ(x)‖. An error of r in w moves its score by at most r times that."""
     kernel = features.kernel

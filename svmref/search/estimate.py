@@ -1,17 +1,20 @@
 """Choose the floating-point method for a FloatForm."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
 from svmref.form.losses import Loss
-from svmref.search.decomposition import solve_by_blocks
 from svmref.search.float_form import Estimate, FloatForm
+from svmref.search.interior_point import interior_point
+from svmref.search.kernel import solve_kernel
 from svmref.search.linear import solve_linear
 from svmref.search.smooth import solve_smooth
 
+FEW_ROWS = 100  # with a kernel, up to which an interior-point method is the quickest
 FIRST_COLUMNS = 200  # that an L1 problem with many is solved for
 
 
@@ -23,13 +26,19 @@ def estimate(floats: FloatForm, loss: Loss | None = None, hint: Array | None = N
         solve = partial(solve_smooth, loss=loss)
     elif floats.Q is None:
         solve = solve_linear
+    elif floats.n_terms <= FEW_ROWS:
+        solve = _solve_whole
     else:
-        solve = partial(solve_by_blocks, alpha=hint)
+        solve = partial(solve_kernel, hint=hint)
     n_l1_rows = len(floats.caps) - floats.n_terms
     found = _by_columns(floats, solve) if n_l1_rows > 2 * FIRST_COLUMNS else solve(floats)
     if np.isfinite(found.alpha.sum() + found.theta.sum()):
         return found
     return Estimate(np.zeros(len(found.theta)), np.zeros(len(found.alpha)), False)
+
+
+def _solve_whole(floats: FloatForm) -> Estimate:
+    return interior_point(replace(floats, Q=floats.Q.block(np.arange(floats.n_terms)), tolerance=1e-14))
 
 
 def _by_columns(floats: FloatForm, solve: Callable[[FloatForm], Estimate]) -> Estimate:

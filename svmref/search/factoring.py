@@ -18,6 +18,7 @@ from svmref.arithmetic.numbers import log2, to_float
 from svmref.arithmetic.rationals import Rationals
 from svmref.form import Form
 from svmref.form.features import Explicit
+from svmref.proof.scores import feature_lengths
 
 log = logging.getLogger("svmref")
 
@@ -33,8 +34,8 @@ def forms_to_search(form: Form) -> Iterator[Form]:
     if form.features.kernel is None:
         yield form
         return
-    largest = float(form.features.design.floats.diagonal()[form.rows].max())
-    condition = largest * (ILL_CONDITIONED if form.loss.hard else to_float(form.C.max()))
+    longest = float(feature_lengths(form.features)[form.rows].max())
+    condition = longest * longest * (ILL_CONDITIONED if form.loss.hard else to_float(form.C.max()))
     work = THOROUGH if condition > HOPELESS else QUICK
     if form.loss.hard or condition > ILL_CONDITIONED:
         explicit = _with_explicit_features(form, work)

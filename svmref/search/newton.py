@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +11,8 @@ from svmref.arithmetic.rationals import Array
 from svmref.search.float_form import MAX_ORDER, Estimate, FloatForm, factor, gram
 
 log = logging.getLogger("svmref")
+
+STALE = 0.1  # the share of its curvature by which a row's part of the Hessian may be out of date
 
 Derivatives: TypeAlias = Callable[[Array], tuple[Array, Array]]  # Mθ ↦ α = −derivative, and the curvature
 
@@ -78,13 +81,27 @@ def _within(low: float, high: float) -> float:
 
 
 def by_multipliers(
-    floats: FloatForm, rounded: Callable[[float, Array], Derivatives], theta: Array, alpha: Array
+    floats: FloatForm, rounded: Callable[[float, Array], Derivatives], start: Estimate | None = None
 ) -> Estimate:
-    """The method of multipliers: centre the rounded corners on the last α, until α stops moving."""
-    for rounds in range(100 if len(theta) <= MAX_ORDER else 8):  # conjugate gradients make them slow
+    """The proximal method of multipliers: centre the rounded corners on the last α, until α stops moving.
+
+    L1 has no ridge, so Newton's steps would overshoot. There θ is pulled towards its last value, ever less.
+    """
+    k = len(floats.ridge)
+    theta, alpha, _ = start or Estimate(np.zeros(k), floats.caps / 2, False)
+    first, end, squares = 0 if start else -3, 100, np.zeros(k)  # with no start, the first rounds are rougher
+    if k > MAX_ORDER:  # conjugate gradients make the rounds slow
+        end = 16 if floats.has_l1_rows else 8
+    if floats.has_l1_rows:
+        data = floats.M[: floats.n_terms]
+        squares = floats.caps[: floats.n_terms].clip(max=1) @ (data * data)
+
+    for rounds in range(first, end):
         last = alpha
         width = max(2.0**-rounds, 1e-3)
-        theta, _, alpha = newton(floats, rounded(width, last), theta, max(1e-6 / 10**rounds, 1e-20))
+        pull = 1e-5 * squares / 10.0**rounds
+        pulled = replace(floats, ridge=floats.ridge + pull, linear=floats.linear + pull * theta)
+        theta, _, alpha = newton(pulled, rounded(width, last), theta, max(1e-6 / 10.0**rounds, 1e-20))
         off = width * abs(alpha - last).sum() / alpha.sum()  # about the relative duality gap
         log.info("search: the multipliers are off by %.0e", off)
         if not off > 1e-15:
@@ -93,7 +110,7 @@ def by_multipliers(
 
 
 class Hessian:
-    """ridge + Σ curvatureᵢ·MᵢMᵢᵀ. It is updated from the rows whose curvature changed, if they are few."""
+    """ridge + Σ curvatureᵢ·MᵢMᵢᵀ. It is updated from the rows that are out of date, if they are few."""
 
     def __init__(self, floats: FloatForm) -> None:
         self.M, self.ridge = floats.M, floats.ridge
@@ -102,15 +119,17 @@ class Hessian:
     def solve(self, curvature: Array, right: Array) -> Array:
         k = len(self.ridge)
         change = curvature - self.curvature
-        rows, changed = np.flatnonzero(curvature > 0), np.flatnonzero(change != 0)
+        rows = np.flatnonzero(curvature > 0)
+        changed = np.flatnonzero(abs(change) > STALE * curvature)
         ridge = np.maximum(self.ridge, 1e-14 * curvature.sum() if len(rows) else 1e-3)
         if k > MAX_ORDER:
             return self._by_conjugate_gradients(rows, curvature[rows], ridge, right)
         if len(changed) < len(rows):
             self.total = self.total + gram(self.M, change[changed], changed)
+            self.curvature[changed] = curvature[changed]
         else:
             self.total = gram(self.M, curvature[rows], rows)
-        self.curvature = curvature
+            self.curvature = curvature.copy()
         H = self.total.copy()
         H.flat[:: k + 1] += ridge
         return factor(H)(right)
@@ -123,4 +142,4 @@ class Hessian:
         diagonal = ridge + weights @ (M * M) / 100  # on text data, the full diagonal is a poor preconditioner
         hessian = LinearOperator(shape, lambda v: ridge * v + transposed @ (weights * (M @ v)), dtype=float)
         inverse = LinearOperator(shape, lambda v: v / diagonal, dtype=float)
-        return cg(hessian, right, rtol=1e-2, maxiter=500, M=inverse)[0]
+        return cg(hessian, right, rtol=0.1, maxiter=500, M=inverse)[0]

@@ -26,6 +26,7 @@ class Point(NamedTuple):
 @np.errstate(all="ignore")
 def near_optimum(form: Form, hint: Array | None = None) -> Point:
     """A kernel's search starts from the multipliers `hint`."""
+    np.empty(2**21)  # once it has freed a large block, glibc keeps smaller ones and need not clear them again
     scaled = scale(form, basis_only=False)
     unit = np.exp2(scaled.log_C)
     theta, found, _ = estimate(scaled.floats, form.loss, None if hint is None else hint / unit)

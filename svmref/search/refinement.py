@@ -51,7 +51,7 @@ class Refiner:
             softness=floats.softness / strength,
             Q=Q,
         )
-        theta, alpha, _ = estimate(correction)
+        theta, alpha, _ = estimate(correction, hint=down)
 
         within_step = np.array([alpha, correction.caps - alpha])
         beyond_step = np.where([down < MAX_STEP, up < MAX_STEP], 0, room - MAX_STEP * self.alpha_error)

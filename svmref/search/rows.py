@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from svmref.arithmetic.matrix import dense
 from svmref.arithmetic.rationals import Array
-from svmref.arithmetic.tiles import Tiles
+from svmref.arithmetic.tiles import MAX_DENSE_COLUMNS, lengths
 from svmref.form import Form
 from svmref.form.features import Features
 
 MAX_DENSE_ENTRIES = 2**18  # up to here, scipy's overhead costs more than a sparse matrix's zeros
 MAX_COPIED_ENTRIES = 2**24
 FEW_COLUMNS = 32  # below this, products are quicker with a matrix that is stored by columns
-FAR = 45  # exp(−45) is negligible, and far smaller values underflow, which is slow
+FAR = 50  # exp(−4 × 50) is negligible, and far smaller values underflow, which is slow
+MAX_CANCELLATION = 1e5  # ‖x‖² over the kernel's scale, up to which distances come from inner products
 
 Blocks = Callable[[Any, Any], Array]  # (rows, columns) ↦ that block of a matrix
 
@@ -89,17 +92,43 @@ def _sparse_rows(X: Any, form: Form) -> tuple[Any, Array, Array, Array]:
     return M, columns, sizes[columns], np.zeros(len(columns))
 
 
-class FloatTiles(Tiles):
-    """Tiles of plain doubles, with no error bounds."""
+class QuickPowers(np.ndarray):
+    """numpy's own power is a hundred times slower than a product, for a negative base."""
+
+    def __pow__(self, degree: Any) -> Any:  # type: ignore[override]
+        base = np.asarray(self)
+        return reduce(np.multiply, [base] * degree) if degree else np.ones_like(base)
+
+
+class FloatPairs:
+    """What a kernel is a function of, in plain doubles, for the rows i and j of X."""
+
+    def __init__(self, X: Any) -> None:
+        self.X = dense(X) if X.shape[1] <= MAX_DENSE_COLUMNS else X
 
     def number(self, value: Fraction) -> float:
         return float(value)
 
     def inner_products(self, i: Any, j: Any) -> Array:
-        return self._inner_products(i, j)
+        return dense(self.X[i] @ self.X[j].T).view(QuickPowers)
 
     def squared_distances(self, i: Any, j: Any, scale: float) -> Array:
-        return self._squared_distances(i, j, scale).clip(max=FAR * scale)
+        left, right, longest = self._factors
+        if longest > MAX_CANCELLATION * scale and isinstance(self.X, np.ndarray):
+            distances = cdist(self.X[i], self.X[j], "sqeuclidean")
+        else:
+            distances = dense(left[i] @ right[:, j])
+        return distances if longest < FAR * scale else np.minimum(distances, 4 * FAR * scale, out=distances)
+
+    @cached_property
+    def _factors(self) -> tuple[Any, Any, float]:
+        """Two matrices whose product is ‖x‖² − 2x·z + ‖z‖², and the greatest ‖x‖²."""
+        X, join = self.X, partial(sparse.hstack, format="csr")
+        if isinstance(X, np.ndarray):
+            X, join = X - X.mean(0), partial(np.hstack)  # centring keeps the rows short
+        squares = (X * X).sum(1)[:, None]
+        ones = np.ones_like(squares)
+        return join([-2 * X, squares, ones]), join([X, ones, squares]).T, float(squares.max())
 
 
 def kernel_blocks(features: Features, rows: Array) -> tuple[Blocks, float]:
@@ -109,8 +138,8 @@ def kernel_blocks(features: Features, rows: Array) -> tuple[Blocks, float]:
         K = dense(features.design.floats)[np.ix_(rows, rows)].clip(-1e300, 1e300)
         return lambda i, j: K[i, j] if slice in (type(i), type(j)) else K[np.ix_(i, j)], max(K.max(), 1e-300)
     X = features.X[rows]
-    tiles = FloatTiles(X, X)
+    pairs, longest = FloatPairs(X.floats), lengths(X).max(keepdims=True)
     if kernel is None:
-        return tiles.inner_products, tiles.longest**2
-    largest = kernel.diagonal(np.array([tiles.longest])).mid[0]
-    return lambda i, j: kernel.values(tiles, i, j), float(np.clip(largest, 1e-300, 1e300))
+        return lambda i, j: np.asarray(pairs.inner_products(i, j)), float(longest[0] ** 2)
+    largest = kernel.diagonal(longest).mid[0]
+    return lambda i, j: kernel.values(pairs, i, j), float(np.clip(largest, 1e-300, 1e300))

@@ -30,10 +30,10 @@ def solve_smooth(floats: FloatForm, loss: Loss) -> Estimate:
 
         return derivatives
 
-    tolerance = 1e-6 if floats.has_l1_rows else 1e-22
-    theta, _, alpha = newton(floats, with_corners(1), np.zeros(len(floats.ridge)), tolerance, steps=200)
     if floats.has_l1_rows:
-        theta, alpha, _ = by_multipliers(floats, with_corners, theta, alpha)
+        theta, alpha, _ = by_multipliers(floats, with_corners)
+    else:
+        theta, _, alpha = newton(floats, with_corners(1), np.zeros(len(floats.ridge)), 1e-22, steps=200)
     return Estimate(theta[:k], alpha, True)
 
 

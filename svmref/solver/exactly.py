@@ -14,18 +14,19 @@ from svmref.exact.l2_dual import L2Dual
 from svmref.exact.start import feasible
 from svmref.form import Form
 from svmref.proof.optimality import NotOptimal, Optimum, is_ray
+from svmref.solver.cost import LIMIT, Budget, Cost
 
 MAX_RANK = 3200
 
 
-def by_search(form: Form) -> Optimum:
+def by_search(form: Form, limit: Cost = LIMIT) -> Optimum:
     """The usual way, from a floating-point guess."""
-    return search_and_finish(_dual(form, use_floats=True))
+    return search_and_finish(_dual(form, True, limit))
 
 
-def from_guess(form: Form, alpha: Rationals, use_floats: bool = True) -> Optimum:
+def from_guess(form: Form, alpha: Rationals, limit: Cost = LIMIT, use_floats: bool = True) -> Optimum:
     """The exact method alone, from any α."""
-    dual = _dual(form, use_floats)
+    dual = _dual(form, use_floats, limit)
     return _finish(dual, alpha, dual.least_basis())
 
 
@@ -69,7 +70,7 @@ def _finish(dual: Dual, alpha: Rationals, basis: Array) -> Optimum:
 
 def _checked(candidate: Candidate) -> Optimum | None:
     try:
-        return Optimum(candidate.dual.form, candidate.w, candidate.u, candidate.alpha)
+        return Optimum(candidate.dual.form, candidate.w, candidate.u, candidate.alpha_to_check)
     except NotOptimal:
         return None
 
@@ -82,7 +83,7 @@ def _refuse_if_unbounded(candidate: Candidate) -> None:
         raise Unbounded(ray)
 
 
-def _dual(form: Form, use_floats: bool) -> Dual:
+def _dual(form: Form, use_floats: bool, limit: Cost) -> Dual:
     """The penalty's dual, within limits: elimination is cubic in the basis, which can reach the rank."""
     X = form.features.X
     if len(form) > MAX_RANK and form.features.kernel is not None:
@@ -91,4 +92,5 @@ def _dual(form: Form, use_floats: bool) -> Dual:
         raise TooLarge(
             OUT_OF_REACH.format(f"it has more than {MAX_RANK:,} rows, and as many features in use")
         )
-    return L2Dual(form, use_floats) if form.penalty.quadratic else L1Dual(form, use_floats)
+    kind = L2Dual if form.penalty.quadratic else L1Dual
+    return kind(form, use_floats, Budget(form, limit).before_face)

@@ -16,6 +16,7 @@ from svmref.proof.scales import NEGLIGIBLE, natural_size
 from svmref.proof.scores import feature_lengths
 from svmref.search.point import best_enclosure, centred, near_optimum
 from svmref.solver import exactly
+from svmref.solver.cost import CHEAP, LIMIT, PATIENT, Cost
 from svmref.solver.precisely import precise_enclosures
 from svmref.threads import one_thread
 
@@ -29,7 +30,7 @@ def tightest(form: Form) -> Enclosure:
     with one_thread():
         longest = feature_lengths(form.features)[form.rows].max()
         negligible = NEGLIGIBLE * natural_size(form, longest)[0]
-        for enclosure in enclosures(form):
+        for enclosure in enclosures(form, limit=CHEAP):
             sharp = enclosure.distance <= SHARP * max(enclosure.norm.mid, negligible)
             if enclosure.tight and (sharp or not form.penalty.quadratic):
                 return enclosure
@@ -37,10 +38,11 @@ def tightest(form: Form) -> Enclosure:
     return min(reversed(found), key=lambda enclosure: (enclosure.upper - enclosure.lower, -enclosure.lower))
 
 
-def enclosures(form: Form, hint: Array | None = None) -> Iterator[Enclosure]:
+def enclosures(form: Form, hint: Array | None = None, limit: Cost = PATIENT) -> Iterator[Enclosure]:
     """Enclosures that cost ever more, for as long as the caller wants better and the limits allow.
 
-    `hint` is a guess at α. Raises Unbounded where no plane meets a hard margin.
+    `hint` is a guess at α, and `limit` is what an exact solve may cost.
+    Raises Unbounded where no plane meets a hard margin.
     """
     if form.loss.hard and not form.features.has_design:
         _refuse_contradictions(form)
@@ -48,12 +50,14 @@ def enclosures(form: Form, hint: Array | None = None) -> Iterator[Enclosure]:
     gap = DualityGap(form, w, alpha)
     first = best_enclosure(gap, centred(gap, u))
     yield first
+    if form.features.has_design and not form.loss.smooth:
+        with suppress(TooLarge):
+            # With no upper bound, only an exact solve can tell whether there is an optimum at all.
+            yield enclosure_of(exactly.by_search(form, limit if first.upper < np.inf else LIMIT))
+            return
     with suppress(TooLarge):
-        if form.loss.smooth or not form.features.has_design:
-            size = min(abs(first.upper), to_float(form.C.sum()) or 1, 1e308)
-            yield from precise_enclosures(form, w, u, alpha, size)
-        else:
-            yield enclosure_of(exactly.by_search(form))
+        size = min(abs(first.upper), to_float(form.C.sum()) or 1, 1e308)
+        yield from precise_enclosures(form, w, u, alpha, size)
 
 
 def _refuse_contradictions(form: Form) -> None:

@@ -27,7 +27,7 @@ def widest_squared_margin(X: Any, y: Any) -> Fraction | float:
     if len(as_labels(y, len(rows))[0]) == 1:
         return math.inf  # a plane can be as far away as we like
     try:
-        return Fraction(geometry.squared_margin(solve(Problem(rows, y, math.inf)).w))
+        return Fraction(geometry.squared_margin(solve(Problem(rows, y, math.inf), exact=True).w))
     except NotSeparable:
         return Fraction(0)
 

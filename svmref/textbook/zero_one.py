@@ -58,7 +58,7 @@ def solve_zero_one(X: Any, y: Any, C: Any = 1, sample_weight: Any = None) -> Zer
             continue
         # Giving up on a whole class costs at least best.objective, so both classes are still here.
         try:
-            solution = solve(Problem(problem.X, problem.y, math.inf, sample_weight=kept))
+            solution = solve(Problem(problem.X, problem.y, math.inf, sample_weight=kept), exact=True)
         except NotSeparable as error:
             conflicts.append(np.flatnonzero(error.witness))
             continue

@@ -114,3 +114,10 @@ def test_integers_at_the_edge_of_a_digit(bits, monkeypatch):
     v = np.array([2**bits - 1, -(2**bits) + 1, -1, 0], dtype=object)
     for vector in v, v - 1, v * [1, 0, 0, 0]:
         assert same(Matrix.of_doubles(np.eye(4) * 3) @ Rationals(vector), 3 * vector)
+
+
+@pytest.mark.parametrize("places", [0, 62, 999, 1000, 1074, 1130])
+def test_binary_fractions_round_once(places):
+    ties = [0, 2**53 + 1, 2**53 + 3, 2**70 + 2**17, 2**70 + 3 * 2**17, 2**56 + 2**55, 2**1023]
+    values = [Fraction(sign * tie + k, 2**places) for tie in ties for k in (-1, 0, 1) for sign in (-1, 1)]
+    assert list(Rationals.of(values).floats()) == [float(value) for value in values]

@@ -80,6 +80,19 @@ def test_a_sum_whose_every_addition_rounds_one_way(n):
     assert_holds(row @ Ball.of(np.ones(n + 1)), 1 + Fraction(n, 2**53))
 
 
+@pytest.mark.parametrize("scale", [2.0**-1060, 2.0**-1000, 1, 2.0**1000, 2.0**1019])
+def test_long_sums_that_cancel(scale):
+    rng = np.random.default_rng(0)
+    half = rng.uniform(0, 1, (3, 500)) ** 9 * scale
+    M, v = np.c_[half, -half[:, ::-1], half[:, :1] * 1e-30], rng.uniform(1, 1 + 1e-15, 1001)
+    exact = exactly(M.ravel()).reshape(M.shape)
+    assert_holds(Ball.of(M[0]).sum(), exact[0].sum())
+    assert_holds(Ball.of(M) @ v, exact @ exactly(v))
+    if scale == 1:  # the error does not grow with the length
+        assert Ball.of(M[0]).sum().rad < 1e-22
+        assert np.all((Ball.of(M) @ v).rad < 1.01 * 2.0**-53 * abs(M).sum(1))
+
+
 def matrices(entries):
     """The same 2 × 3 table of doubles or fractions, dense and sparse."""
     if all(isinstance(x, float) for x in entries):

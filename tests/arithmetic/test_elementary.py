@@ -35,14 +35,31 @@ def digits():
 def test_the_constants():
     assert float(mpmath.log(2) - elementary.LN2_HEAD) == elementary.LN2_TAIL
     assert (elementary.LN2_HEAD * 2**32).is_integer()
+    for j, power in enumerate(elementary.POWERS):
+        assert abs(power / mpmath.mpf(2) ** (j / 256) - 1) <= 1.1 * U
 
 
 def test_exp_is_within_its_stated_error():
     rng = np.random.default_rng(0)
-    worst = (np.arange(-1074, 1023) + 0.5) * np.log(2)  # where the reduced argument is largest
-    x = np.r_[worst, np.nextafter(worst, 0), rng.uniform(-750, 709, 2000), rng.normal(size=2000)]
+    steps = np.r_[-300:300, rng.integers(-1074 * 256, 1023 * 256, 2000)]  # which meet each entry of the table
+    worst = (steps + 0.5) * np.log(2) / 256  # where the reduced argument is largest
+    edges = [0, 5e-324, -5e-324, -700, -700.1, -745, -1e308, 709.78]
+    x = np.r_[worst, np.nextafter(worst, 0), edges, rng.uniform(-750, 709, 2000), rng.normal(size=2000)]
     for argument, value in zip(x, elementary.exp_of_doubles(x), strict=True):
-        assert abs(mpmath.exp(argument) - value) <= 8 * U * value + TINY
+        assert abs(mpmath.exp(argument) - value) <= 2.5 * U * value + TINY
+
+
+def test_exp_of_what_is_beyond_the_doubles():
+    values = elementary.exp_of_doubles(np.array([709.79, 1e308, np.inf, np.nan]))
+    np.testing.assert_array_equal(values, [np.inf, np.inf, np.inf, np.nan])
+
+
+def test_log1p_is_within_its_stated_error():
+    rng = np.random.default_rng(0)
+    t = np.r_[-0.5, 0, 1, 5e-324, rng.uniform(-0.5, 1, 3000), 10 ** rng.uniform(-320, 0, 1000)]
+    ball = elementary.log1p(Ball.of(t))
+    assert_holds(ball, [mpmath.log1p(x) for x in t])
+    assert np.all(ball.rad <= 6.1 * U * abs(ball.mid) + 2 * TINY)
 
 
 @pytest.mark.parametrize("function", TRUTH)
@@ -93,3 +110,16 @@ def test_precise_functions(function, x, bits, blur):
     with flint.ctx.workprec(bits):
         z = Precise.of(Rationals.of([x])) + Fraction(blur, 7) - Fraction(blur, 7)
         assert_holds(function(z).ball(), [TRUTH[function](mp(x))])
+
+
+@given(st.lists(ball_and_point(), min_size=1, max_size=3))
+def test_a_ball_of_doubles_in_higher_precision(pairs):
+    ball, x = stacked(pairs)
+    assert_holds(Precise.of(ball).ball(), x)
+
+
+def test_a_ball_that_holds_everything_still_does_in_higher_precision():
+    ball = Ball(np.array([np.nan, np.inf, -np.inf, 0, 1]), np.array([np.nan, np.inf, np.inf, np.inf, np.nan]))
+    for x in -800, 800:
+        assert_holds(Precise.of(ball).ball(), Fraction(x))
+        assert_holds(positive_part(Precise.of(ball)).ball(), Fraction(max(x, 0)))

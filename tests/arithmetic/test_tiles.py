@@ -51,6 +51,46 @@ def test_tiles(table, unit):
     assert_holds(Tiles(X, X).squared_distances(ALL, ALL, unit), distances(x))
 
 
+def exact_rows(M):
+    return np.frompyfunc(Fraction, 1, 1)(M)
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("unit", [2.0**-540, 2.0**-499, 1, 2.0**505, 2.0**510])
+@pytest.mark.parametrize("kind", ["opposite", "close", "integers", "mixed"])
+def test_rows_that_strain_the_exact_part(kind, unit, sparse):
+    """The longest row is just short of a power of two, so that the heads' sums come close to 2⁵² steps."""
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0.9, 1, (6, 16)) * 0.99999
+    x[0] = 0.99999
+    x = {
+        "opposite": x * np.c_[[1, -1, 1, -1, 1, -1]],
+        "close": x[0] - 1e-9 * x,
+        "integers": np.rint(x * 2**23) * np.c_[[1, -1, 1, -1, 1, -1]] / 2**23,
+        "mixed": x * 10.0 ** -rng.integers(0, 12, (6, 1)) * rng.integers(-1, 2, x.shape),
+    }[kind] * unit
+    X = Matrix.of_doubles(csr_array(np.c_[x, np.zeros((6, 1000))]) if sparse else x)
+    tiles, exact = Tiles(X, X), exact_rows(x)
+    assert_holds(tiles.inner_products(ALL, ALL), exact @ exact.T)
+    assert_holds(tiles.squared_distances(ALL, ALL, np.inf), distances(exact))
+
+
+def test_the_error_does_not_grow_with_the_number_of_columns():
+    x = np.random.default_rng(0).uniform(1, 2, (5, 400))
+    tiles = Tiles(Matrix.of_doubles(x[:2]), Matrix.of_doubles(x[2:]))
+    for ball in tiles.inner_products(ALL, ALL), tiles.squared_distances(ALL, ALL, 400):
+        assert np.all(ball.rad < 1.1 * 2.0**-53 * ball.mid)
+
+
+def test_a_row_whose_length_overflows_spoils_only_its_own_inner_products():
+    x = np.array([[1e200, 1], [0.1, 0.3], [3, 0.7]])
+    ball = Tiles(Matrix.of_doubles(x), Matrix.of_doubles(x)).inner_products(ALL, ALL)
+    assert_holds(ball, exact_rows(x) @ exact_rows(x).T)
+    assert np.all(ball.rad[1:, 1:] < 1e-14)
+    features = Implicit(Matrix.of_doubles(x), svmref.Polynomial(2))
+    assert np.all(scores(features, Rationals.of([0, 1, -1])).rad[1:] < 1e-12)
+
+
 GAMMAS = st.sampled_from([1, 0, Fraction(1, 3), 1e-300, 1e300, Fraction(1, 10**400), 1e-8, 40])
 KERNELS = st.builds(svmref.RBF, GAMMAS) | st.builds(
     svmref.Polynomial, st.integers(0, 4), GAMMAS, st.sampled_from([0, 1, Fraction(-1, 3)])

@@ -13,13 +13,15 @@ from scipy.sparse import csr_array
 
 import svmref
 from svmref import RBF, Polynomial, Precomputed, Problem
+from svmref.arithmetic.precise import precision
 from svmref.arithmetic.rationals import Rationals
 from svmref.checker import loads
 from svmref.exact.certificate import confirm_data
 from svmref.exact.start import feasible
 from svmref.models.bounded import BoundedSolution
 from svmref.proof.duality import DualityGap
-from svmref.search.point import best_enclosure
+from svmref.search.point import best_enclosure, near_optimum
+from svmref.solver import precisely
 from svmref.testing.strategies import COSTS, problems, separable
 from tests import real_data
 from tests.proof import oracle
@@ -264,3 +266,23 @@ def test_a_smooth_loss_with_no_features_at_all():
         [[0], [0]], [0, 1], 1e-30, loss="logistic", intercept="none", kernel=svmref.Polynomial(2)
     )
     assert svmref.solve(problem).objective == pytest.approx(2e-30 * math.log(2), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("kernel", [RBF("1/4"), Polynomial(3, "1/4", 1)])
+@pytest.mark.parametrize("loss", ["hinge", "squared_hinge"])
+def test_higher_precision_needs_only_the_rows_that_matter(kernel, loss, monkeypatch):
+    rng, y = np.random.default_rng(0), np.arange(450) % 2
+    problem = Problem(rng.normal(size=(450, 2)) + 2 * y[:, None], y, C=10**5, kernel=kernel, loss=loss)
+    form = problem.form
+    w, u, alpha = near_optimum(form)
+    monkeypatch.setattr(precisely, "BLOCK_VALUES", 1000)
+    first, second = precisely.precise_enclosures(form, w, u, alpha, 1e8)
+    assert "design" not in vars(form.features)
+    with precision(128):
+        every = best_enclosure(DualityGap(form, w, alpha, precise=[slice(None)]), u)
+    assert first.distance == pytest.approx(every.distance, rel=1e-6)
+    assert np.all(abs(first.f.mid - every.f.mid) <= first.f.rad + every.f.rad)
+    assert np.count_nonzero(first.f.rad > 10 * every.f.rad) > 200
+    assert every.lower <= second.upper and second.lower <= every.upper
+    assert second.upper - second.lower < 1e-13 * second.lower and second.distance < every.distance / 10
+    assert certified(BoundedSolution(problem, second)).startswith("bounds")

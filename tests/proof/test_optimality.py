@@ -66,6 +66,26 @@ def test_the_check_agrees_with_the_gap_on_a_grid(loss, C, weights, penalty, inte
     assert passed
 
 
+@pytest.mark.parametrize("intercept", ["free", "none", "penalized"])
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+def test_the_squared_hinge_may_leave_alpha_to_the_check(penalty, intercept):
+    problem = svmref.Problem(X, Y, "1/2", [1, 2, 3], "squared_hinge", penalty, intercept)
+    form, solution = problem.form, svmref.solve(problem, start="zero")
+    steps = [Fraction(k, 3) for k in range(-4, 5)]
+    passed = 0
+    for step, shift in product(steps, steps if len(form.p) else [0]):
+        w, b = solution.w[0] + step, solution.b + shift
+        alpha = [c * max(0, 1 - y * (w * x + b)) for c, x, y in zip([1, 2, 3], X, Y, strict=True)]
+        try:
+            optimum = Optimum(form, Rationals.of([w]), Rationals.of([b])[: len(form.p)], None)
+        except NotOptimal:
+            assert not has_no_gap(problem, w, b, alpha)
+        else:
+            assert has_no_gap(problem, w, b, alpha) and list(optimum.alpha.fractions()) == alpha
+            passed += 1
+    assert passed
+
+
 def test_only_a_true_ray_proves_non_separability():
     problem = svmref.Problem([0, 2, 5, 2], [1, -1, 1, 1], math.inf, [1, 1, 1, 0])
     assert is_ray(problem.form, Rationals.of([3, 5, 2]))
