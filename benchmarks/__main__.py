@@ -5,14 +5,17 @@ import argparse
 from threadpoolctl import threadpool_limits
 
 import svmref
-from benchmarks import auditing, interfaces, solving
+from benchmarks import auditing, interfaces, jobs, models, solving
 
 SECTIONS = {
     "linear": solving.linear,
     "held-out": solving.held_out,
     "tiny": solving.tiny,
-    "rbf": solving.rbf,
+    "kernels": models.kernels,
+    "losses": models.losses,
+    "estimator": models.estimator,
     "audits": auditing.audits,
+    "jobs": jobs.ordinary_jobs,
     "command-line": interfaces.command_line,
     "conformance": interfaces.conformance,
     "resources": interfaces.resources,

@@ -92,3 +92,18 @@ HELD_OUT = {
         for size, N in (("", 2500), (", ten times", 25_000))
     },
 }
+
+
+def standardised(X, y):
+    X = X.toarray() if sparse.issparse(X) else X
+    return (X - X.mean(0)) / np.where(X.std(0), X.std(0), 1), y
+
+
+def both_ways(sets):
+    """Each set raw, and standardised."""
+    scaled = {f"{name}, standardised": lambda load=load: standardised(*load()) for name, load in sets.items()}
+    return dict(sorted((sets | scaled).items()))
+
+
+def those_present(*names):
+    return {name: partial(public, name) for name in names if have(name)}

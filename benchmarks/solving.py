@@ -1,14 +1,10 @@
-"""The exact solve, and proven RBF bounds, against the floating-point solvers."""
+"""The exact solve of the linear hinge, against the floating-point solvers."""
 
 import math
 import statistics
 from collections import defaultdict
 
 import numpy as np
-import piqp
-from scipy import sparse
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC
 
 import svmref
 from benchmarks import data, peers
@@ -52,7 +48,9 @@ def exact_solves(groups):
         for name, load in sets.items():
             (X, y), cells = load(), []
             for C in COSTS:
-                ours, solution = best_of(lambda X=X, y=y, C=C: svmref.solve(svmref.Problem(X, y, C)), BUDGET)
+                ours, solution = best_of(
+                    lambda X=X, y=y, C=C: svmref.solve(svmref.Problem(X, y, C), True), BUDGET
+                )
                 theirs, peer = fastest_peer(X, y, C, float(solution.objective))
                 cells.append(
                     f"{shown(ours)}, "
@@ -76,31 +74,3 @@ def tiny():
     sets = [(rng.integers(-3, 4, (10, 3)).tolist(), [-1, 1] * 5) for _ in range(200)]
     times = sorted(best_of(lambda s=s: svmref.solve(svmref.Problem(*s)).alpha, 0.01)[0] for s in sets)
     table("200 problems of 10 rows", "median", "slowest")("exact solve", shown(times[100]), shown(times[-1]))
-
-
-def dense_piqp(X, y, gamma):
-    """The dual objective that PIQP reaches at C = 1."""
-    Q, N = np.asfortranarray(rbf_kernel(X, gamma=gamma) * np.outer(y, y)), len(y)
-    solver = piqp.DenseSolver()
-    solver.setup(Q, -np.ones(N), y[None] * 1.0, np.zeros(1), None, None, None, np.zeros(N), np.ones(N))
-    solver.solve()
-    return -solver.result.info.primal_obj
-
-
-def rbf():
-    row = table(
-        "RBF, C = 1", "svmref", "width of the bounds", "dense PIQP takes", "LIBSVM (tolerance 1e-3) takes"
-    )
-    for name, gamma in {"heart_scale": 1 / 13, "a1a": 1 / 119, "svmguide1": 1 / 4, "a9a": 1 / 123}.items():
-        if data.have(name):
-            X, y = data.public(name)
-            X = X.toarray() if sparse.issparse(X) and len(y) < 10_000 else X  # whichever is quicker for SVC
-            ours, solution = best_of(
-                lambda X=X, y=y, g=gamma: svmref.solve(svmref.Problem(X, y, kernel=svmref.RBF(g))), 8
-            )
-            cell = "not run"
-            if len(y) < 10_000:
-                seconds, value = best_of(lambda X=X, y=y, g=gamma: dense_piqp(X, y, g), 8)
-                cell = f"**{seconds / ours:.2g}×**, off by {abs(value / solution.objective - 1):.0e}"
-            libsvm = best_of(lambda X=X, y=y, g=gamma: SVC(gamma=g).fit(X, y), 8)[0]
-            row(name, shown(ours), f"{solution.width:.0e}", cell, f"{libsvm / ours:.2g}×")
