@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from svmref.search.float_form import MAX_ORDER, Estimate, FloatForm, factor, gra
 log = logging.getLogger("svmref")
 
 STALE = 0.1  # the share of its curvature by which a row's part of the Hessian may be out of date
+MAX_DENSE_ORDER = 5000  # of a Hessian that is factored after all, if conjugate gradients are slow on it
 
 Derivatives: TypeAlias = Callable[[Array], tuple[Array, Array]]  # Mθ ↦ α = −derivative, and the curvature
 
@@ -115,6 +116,8 @@ class Hessian:
     def __init__(self, floats: FloatForm) -> None:
         self.M, self.ridge = floats.M, floats.ridge
         self.curvature, self.total = np.zeros(len(floats.caps)), np.zeros(())
+        self.factoring = len(self.ridge) <= MAX_ORDER
+        self.can_factor = isinstance(self.M, np.ndarray) and len(self.ridge) <= MAX_DENSE_ORDER
 
     def solve(self, curvature: Array, right: Array) -> Array:
         k = len(self.ridge)
@@ -122,8 +125,11 @@ class Hessian:
         rows = np.flatnonzero(curvature > 0)
         changed = np.flatnonzero(abs(change) > STALE * curvature)
         ridge = np.maximum(self.ridge, 1e-14 * curvature.sum() if len(rows) else 1e-3)
-        if k > MAX_ORDER:
-            return self._by_conjugate_gradients(rows, curvature[rows], ridge, right)
+        if not self.factoring:
+            direction, unfinished = self._by_conjugate_gradients(rows, curvature[rows], ridge, right)
+            self.factoring = self.can_factor and unfinished > 0
+            if not self.factoring:
+                return direction
         if len(changed) < len(rows):
             self.total = self.total + gram(self.M, change[changed], changed)
             self.curvature[changed] = curvature[changed]
@@ -134,7 +140,7 @@ class Hessian:
         H.flat[:: k + 1] += ridge
         return factor(H)(right)
 
-    def _by_conjugate_gradients(self, rows: Array, weights: Array, ridge: Array, right: Array) -> Array:
+    def _by_conjugate_gradients(self, rows: Array, weights: Array, ridge: Array, right: Array) -> Any:
         from scipy.sparse.linalg import LinearOperator, cg  # slow to load
 
         M, shape = self.M[rows], (len(ridge), len(ridge))
@@ -142,4 +148,4 @@ class Hessian:
         diagonal = ridge + weights @ (M * M) / 100  # on text data, the full diagonal is a poor preconditioner
         hessian = LinearOperator(shape, lambda v: ridge * v + transposed @ (weights * (M @ v)), dtype=float)
         inverse = LinearOperator(shape, lambda v: v / diagonal, dtype=float)
-        return cg(hessian, right, rtol=0.1, maxiter=500, M=inverse)[0]
+        return cg(hessian, right, rtol=0.1, maxiter=40 if self.can_factor else 500, M=inverse)
