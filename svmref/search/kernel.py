@@ -21,7 +21,7 @@ FIRST_BLOCK = 500  # free rows in a Newton step
 MAX_BLOCK = 8000  # the walk holds three such matrices, which take 1.5 GB
 MAX_PARTIAL = 20  # rounds in which even that leaves some out
 MIN_NEW_ROWS = 32  # that a block takes from the bounds
-MAX_STALLS = 3  # rounds in a row that raise the dual by nothing that doubles can see
+MAX_STALLS = 3  # rounds in a row that neither halve the gap nor raise the dual by what doubles can see
 
 
 def solve_kernel(floats: FloatForm, hint: Array | None = None) -> Estimate:
@@ -30,6 +30,7 @@ def solve_kernel(floats: FloatForm, hint: Array | None = None) -> Estimate:
     smo(dual, ROUGH)
 
     stalls = too_many = 0
+    least_gap = np.inf
     block = FIRST_BLOCK
     excess = dual.excess()
     for _ in range(2 * dual.n):
@@ -37,6 +38,8 @@ def solve_kernel(floats: FloatForm, hint: Array | None = None) -> Estimate:
         size = abs(before).sum()
         room = np.where(excess > 0, dual.high - before, before - dual.low)  # in the direction that raises D
         gap = abs(excess) @ np.minimum(room, 2 * abs(before).max() or 1)
+        if gap < least_gap / 2:
+            stalls, least_gap = 0, gap
         if not gap > TOLERANCE * size or stalls == MAX_STALLS or too_many == MAX_PARTIAL:
             break
 

@@ -81,11 +81,12 @@ def _walk(block: Block, inverse: Array) -> Array:
 
 
 def _rebalanced(block: Block, beta: Array) -> Array:
-    """Rounding has moved Eᵀβ a little. The rows that are furthest inside their bounds take that back."""
+    """Rounding has moved Eᵀβ a little. Short rows that are well inside their bounds take that back."""
     low, high, E = block.low, block.high, block.E
     beta = beta.clip(low, high)
     if E.shape[1] and np.isfinite(beta).all():
-        shares = np.minimum(beta - low, high - beta)[:, None] * E
+        lengths = np.sqrt(np.fmax(block.H.diagonal() / block.H.diagonal().max(), 1e-16))
+        shares = (np.minimum(beta - low, high - beta) / lengths)[:, None] * E
         drift = (beta - block.beta) @ E
         beta = beta - shares @ np.linalg.lstsq(E.T @ shares, drift)[0]
     return beta.clip(low, high)
