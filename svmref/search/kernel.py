@@ -58,8 +58,11 @@ def solve_kernel(floats: FloatForm, hint: Array | None = None) -> Estimate:
             too_many += len(free) > MAX_BLOCK
 
         new_excess = dual.excess()
-        rise = (excess + new_excess) @ (dual.beta - before) / 2  # exact for a quadratic
-        stalls = 0 if rise > 1e-17 * size else stalls + 1
+        change = dual.beta - before
+        rise = (excess + new_excess) @ change / 2  # exact for a quadratic
+        lengths = np.sqrt(dual.diagonal)
+        noise = 1e-16 * (size + (lengths @ abs(before)) * (lengths @ abs(change)))  # from the rounding in g
+        stalls = 0 if rise > noise else stalls + 1
         excess = new_excess
     return Estimate(dual.theta(), abs(dual.beta), True)
 
