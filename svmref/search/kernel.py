@@ -46,7 +46,7 @@ def solve_kernel(floats: FloatForm, hint: Array | None = None) -> Estimate:
         free = dual.free_rows()
         log.info("search: %d free rows, and a gap of %.0e", len(free), gap / (size or 1))
         if len(free):
-            gains = abs(excess) * np.fmin(room, abs(excess) / dual.diagonal)  # if the row moved alone
+            gains = excess * np.fmin(room, abs(excess) / dual.diagonal)  # signed, if the row moved alone
             rows = _working_set(free, gains, block)
             dual.move(rows, newton_walk(dual.block(rows, excess)))
         else:
@@ -69,7 +69,8 @@ def solve_kernel(floats: FloatForm, hint: Array | None = None) -> Estimate:
 
 def _working_set(free: Array, gains: Array, block: int) -> Array:
     """The free rows, or a block of them, and those of the others that would raise the dual the most."""
-    chosen = free[greatest(gains[free], block, above=-1)]
+    chosen = free[greatest(abs(gains[free]), block, above=-1)]
     gains[free] = 0
     count = max(MIN_NEW_ROWS, min(len(chosen) // 2, MAX_BLOCK - len(chosen)))
-    return np.union1d(chosen, greatest(gains, count, above=0))
+    rising, falling = greatest(gains, count // 2, above=0), greatest(-gains, count // 2, above=0)
+    return np.sort(np.concatenate([chosen, rising, falling]))  # both, or an equality would stop them all
