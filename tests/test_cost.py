@@ -41,6 +41,11 @@ def test_long_fractions_give_way_to_tight_bounds(no_exact_work, N, d, model):
     assert not solution.exact and solution.width <= 1e-9
 
 
+def test_a_long_C_counts_with_the_squared_hinge(no_exact_work):
+    X, y = gaussian(900, 1000)
+    assert svmref.solve(svmref.Problem(X > 2, y, C=0.001, loss="squared_hinge")).width <= 1e-9
+
+
 def test_past_the_limit_on_rank_the_default_is_bounds():
     N = 3300
     problem = svmref.Problem(sparse.eye_array(N), np.arange(N) % 2, C=1 / 2, loss="squared_hinge")

@@ -18,6 +18,7 @@ from svmref.form import Form
 from svmref.form.kernels import ExactPairs
 
 ELIMINATION = 4e-12  # seconds, for each unknown, bit of the determinant's bound, and bit of the answer
+FACTORING = 1.5e-9  # seconds, for the cube of the number of unknowns
 LONG_RESULT = 1.5e-8, 1.0  # seconds and bytes, for each bit of the long numbers that are made
 MULTIPLICATION = 6e-13  # seconds, for each bit of the data and each bit of the long number that it meets
 KERNEL_VALUE = 5e-9, 0.6  # seconds and bytes, for each bit of an exact kernel matrix that is computed
@@ -85,8 +86,11 @@ class Budget:
             results = columns + long_alphas
             data_bits = int(entries.sum()) * entry_bits * long_alphas // max(n, 1)
 
-        answer_bits = unknowns * (entry_bits if form.loss.squared else reduced_bits)
-        seconds = ELIMINATION * unknowns * (unknowns * entry_bits) * answer_bits
+        if form.loss.squared:  # its system is 2CQ + I, which has no common factor
+            entry_bits = reduced_bits = entry_bits + max(form.C.max().as_integer_ratio()).bit_length()
+        answer_bits = unknowns * reduced_bits
+        seconds = FACTORING * unknowns**3
+        seconds += ELIMINATION * unknowns * (unknowns * entry_bits) * answer_bits
         seconds += (LONG_RESULT[0] * results + MULTIPLICATION * data_bits) * answer_bits
         return Cost(seconds, LONG_RESULT[1] * results * answer_bits)
 
