@@ -23,7 +23,7 @@ LONG_RESULT = 1.5e-8, 1.0  # seconds and bytes, for each bit of the long numbers
 MULTIPLICATION = 6e-13  # seconds, for each bit of the data and each bit of the long number that it meets
 KERNEL_VALUE = 5e-9, 0.6  # seconds and bytes, for each bit of an exact kernel matrix that is computed
 
-SMALL_DATA = 50_000  # entries of X, up to which nothing is counted
+SMALL_DATA = 50_000  # entries in a basis's rows, up to which nothing is counted
 SMALL_KERNEL = 40  # and the same in rows, with a kernel
 SAMPLE = 12  # rows that show how long the entries are
 
@@ -48,17 +48,21 @@ class Budget:
     seconds: float = 0  # counted so far
 
     def __post_init__(self) -> None:
-        N, d = self.form.features.X.shape
+        N = len(self.form.features.X)
         kernel = self.form.features.kernel
-        self.is_small = N * d <= SMALL_DATA if kernel is None else N <= SMALL_KERNEL
-        if kernel is not None and kernel.is_formula and not self.is_small:
+        if kernel is not None and kernel.is_formula and not self._is_small(N):
             bits = N * N * (self._entry_bits[0] + 100)  # with the overhead of a Python integer
             self._spend(Cost(bits * KERNEL_VALUE[0], bits * KERNEL_VALUE[1]))
 
     def before_face(self, basis: Array, n_held: int) -> None:
         """For this basis, beside that many other α that are not 0."""
-        if not self.is_small:
-            self._spend(self._face_cost(basis[basis < len(self.form)], len(basis), n_held))
+        terms = basis[basis < len(self.form)]
+        if not self._is_small(len(terms)):
+            self._spend(self._face_cost(terms, len(basis), n_held))
+
+    def _is_small(self, n_terms: int) -> bool:
+        N, d = self.form.features.X.shape
+        return n_terms * d <= SMALL_DATA if self.form.features.kernel is None else N <= SMALL_KERNEL
 
     def _spend(self, cost: Cost) -> None:
         self.seconds += cost.seconds
