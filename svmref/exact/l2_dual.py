@@ -6,7 +6,6 @@ import numpy as np
 
 from svmref.arithmetic.linear_systems import blocks, solve
 from svmref.arithmetic.rationals import Array, Rationals
-from svmref.equations import squared_hinge
 from svmref.exact.dual import Candidate, Dual
 
 
@@ -18,9 +17,7 @@ class PrimalCandidate(Candidate):
 
     @cached_property
     def values(self) -> Rationals:  # type: ignore[override]
-        form = self.dual.form
-        z = form.exact_residuals(self.w, self.u, self.basis)
-        return Rationals.of(squared_hinge.multipliers(-z, form.C[self.basis]))
+        return self.dual.form.alpha_of_slacks(self.w, self.u, self.basis)
 
     @property
     def alpha_to_check(self) -> None:

@@ -97,6 +97,10 @@ class Form:
         """v = Σ αᵣsᵣΦ(x), for multipliers of these terms alone."""
         return self.features.expansion(self.rows[terms], self.s[terms], alpha)
 
+    def alpha_of_slacks(self, w: Rationals, u: Rationals, terms: Array) -> Rationals:
+        """The squared hinge's α = 2Cξ, for terms whose ξ is −z."""
+        return Rationals.of(squared_hinge.multipliers(-self.exact_residuals(w, u, terms), self.C[terms]))
+
     def moments(self, terms: Array) -> Rationals:
         """AᵀCA over these terms, for A = (sX, F, t). The search and the check ask in turn, so it is kept."""
         key = terms.astype(np.int64).tobytes()
@@ -193,7 +197,6 @@ class SlackMultipliers(Multipliers):
     """
 
     def __init__(self, form: Form, w: Rationals, u: Rationals) -> None:
-        assert form.loss.squared and form.features.kernel is None
         self.form, self.w, self.u = form, w, u
         self.signs = general.slack(form.residual_signs(w, u))
         self.support = np.flatnonzero(self.signs)
@@ -206,5 +209,4 @@ class SlackMultipliers(Multipliers):
     @cached_property
     def alpha(self) -> Rationals:  # type: ignore[override]
         form, support = self.form, self.support
-        xi = -form.exact_residuals(self.w, self.u, support)
-        return Rationals.zeros(len(form)).put(support, squared_hinge.multipliers(xi, form.C[support]))
+        return Rationals.zeros(len(form)).put(support, form.alpha_of_slacks(self.w, self.u, support))

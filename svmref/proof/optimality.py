@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from svmref.arithmetic.rationals import Array, Rationals
-from svmref.equations import general, kkt, squared_hinge
+from svmref.equations import general, kkt
 from svmref.form import Form, Multipliers, SlackMultipliers
 
 
@@ -23,6 +23,8 @@ class Optimum:
     def __init__(self, form: Form, w: Rationals, u: Rationals, alpha: Rationals | None) -> None:
         """With the squared hinge and no kernel, None stands for α = 2Cξ."""
         self.form, self.w, self.u = form, w, u
+        if alpha is None:
+            _require(form.loss.squared and form.features.kernel is None, "a model in which α follows from w")
         self.multipliers = SlackMultipliers(form, w, u) if alpha is None else Multipliers(form, alpha)
         _require(not form.loss.smooth, "a loss whose optimum is rational")
         _require(self.multipliers.within_bounds, "the bounds on α")
@@ -47,8 +49,7 @@ class Optimum:
         elif form.loss.squared:  # there is no μ, and α = 2Cξ takes the place of (8)
             _require((multipliers.signs == xi_signs).all(), "α > 0 just where ξ > 0")
             support = multipliers.support
-            xi = -form.exact_residuals(self.w, self.u, support)  # z < 0 there
-            due = squared_hinge.multipliers(xi, form.C[support])
+            due = form.alpha_of_slacks(self.w, self.u, support)  # z < 0 there
             _require(not (self.alpha[support] - due).any(), "α = 2Cξ")
         else:
             _require(not kkt.slack_slackness(multipliers.mu_signs, xi_signs).any(), "μξ = 0")
@@ -94,9 +95,8 @@ class Optimum:
             weights = form.penalty.weights_with_gradient(v)
             least, greatest = (end if abs(end) == math.inf else end * form.B for end in weights)
         if least < greatest:
-            g = self.u[j] - form.F[:, j] * form.exact_residuals(
-                self.w, self.u
-            )  # the uⱼ that makes each z zero
+            z = form.exact_residuals(self.w, self.u)
+            g = self.u[j] - form.F[:, j] * z  # the uⱼ that makes each z zero
             if floors.any():
                 least = max(least, g[floors].max())
             if ceilings.any():

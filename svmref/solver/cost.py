@@ -1,4 +1,4 @@
-"""What an exact solve will cost, counted before it is spent. The clock is never read, so all machines agree.
+"""What an exact solve will cost, counted before it is spent. The clock is never read.
 
 The fractions of a face are about as long as its system's determinant: the number of unknowns, times the bits
 in one entry. The constants below turn counts into seconds and bytes. They were fitted to one machine, and are
@@ -33,7 +33,7 @@ class Cost(NamedTuple):
     bytes: float
 
 
-QUICK = Cost(0.1, 1e9)  # not worth saving
+QUICK = Cost(0.1, 1e9)  # for callers that want only floats, to which bounds are as good
 CHEAP = Cost(10, 1e9)
 PATIENT = Cost(60, 2e9)
 LIMIT = Cost(math.inf, 4e9)

@@ -86,6 +86,12 @@ def test_the_squared_hinge_may_leave_alpha_to_the_check(penalty, intercept):
     assert passed
 
 
+def test_the_hinge_may_not_leave_alpha_to_the_check():
+    form = svmref.Problem([-1, 1], [-1, 1], 1).form
+    with pytest.raises(NotOptimal):  # the squared hinge's optimum, from w = 4(1 − w). The hinge's is w = 1
+        Optimum(form, Rationals.of([Fraction(4, 5)]), Rationals.of([0]), None)
+
+
 def test_only_a_true_ray_proves_non_separability():
     problem = svmref.Problem([0, 2, 5, 2], [1, -1, 1, 1], math.inf, [1, 1, 1, 0])
     assert is_ray(problem.form, Rationals.of([3, 5, 2]))
